@@ -1,0 +1,50 @@
+// Builds dist/. `node scripts/build.ts main` skips the window.
+import { globSync } from 'node:fs';
+import path from 'node:path';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { build, type InlineConfig } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
+
+const root = path.resolve(import.meta.dirname, '..');
+const shared: InlineConfig = { root, configFile: false, logLevel: 'warn', publicDir: false };
+const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
+
+/** Each `NAME.entry.ts` is a process or thread of its own and becomes `dist/main/NAME.js`. */
+const entries = Object.fromEntries(
+  globSync('src-main/**/*.entry.ts', { cwd: root }).map((file) => [path.basename(file, '.entry.ts'), file]),
+);
+
+const parts: Record<string, InlineConfig> = {
+  main: {
+    // One file loads much faster than a package's hundreds, so only `dependencies` stay outside.
+    ssr: { noExternal: true, external: ['electron', ...Object.keys(manifest.dependencies)] },
+    resolve: { mainFields: ['module', 'main'] },
+    build: {
+      ssr: true,
+      target: 'node22',
+      outDir: 'dist/main',
+      license,
+      rolldownOptions: { input: entries, output: { chunkFileNames: '[name]-[hash].js' } },
+    },
+  },
+  preload: {
+    ssr: { noExternal: true, external: ['electron'] },
+    build: {
+      ssr: 'src-main/desktop/preload.ts',
+      outDir: 'dist/preload',
+      // A sandboxed preload cannot be an ES module.
+      rolldownOptions: { output: { format: 'cjs', entryFileNames: 'preload.cjs' } },
+    },
+  },
+  renderer: {
+    root: path.join(root, 'src-renderer'),
+    base: './',
+    plugins: [svelte({ configFile: false })],
+    build: { outDir: '../dist/renderer', emptyOutDir: true, assetsInlineLimit: 0, license },
+  },
+};
+
+const wanted = process.argv.slice(2);
+for (const [name, config] of Object.entries(parts)) {
+  if (wanted.length === 0 || wanted.includes(name)) await build({ ...shared, ...config });
+}

@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { writeFileSync } from 'atomically';
+import { type FSWatcher, watch } from 'chokidar';
+import { withFileLock } from '../common/file-lock.ts';
+import type { ConfigStore, Host, Lifecycle } from '../common/host.ts';
+import { editJson } from '../common/json-edit.ts';
+import { readTextIfExists } from '../common/text-file.ts';
+import { type Config, configSchema, type JsonChange } from '../contract/config.ts';
+import { type Failure, GatehouseError, messageOf, toFailure } from '../contract/errors.ts';
+import { configJsonSchema, NEW_CONFIG, parseConfig, SCHEMA_FILE } from './config-file.ts';
+
+/** Editors save in several steps; this lets them finish. */
+const SETTLE_MS = 80;
+
+export class FileConfigStore implements ConfigStore, Lifecycle {
+  current: Config = configSchema.parse({});
+  problem: Failure | null = null;
+  readonly #host: Pick<Host, 'paths' | 'events' | 'log'>;
+  readonly #lastGoodFile: string;
+  #text: string | undefined;
+  #watcher: FSWatcher | undefined;
+  #settling: NodeJS.Timeout | undefined;
+
+  constructor(host: Pick<Host, 'paths' | 'events' | 'log'>) {
+    this.#host = host;
+    this.#lastGoodFile = path.join(host.paths.backups, 'config.last-good.json');
+    this.#reload();
+    const lastGood = this.problem && readTextIfExists(this.#lastGoodFile);
+    if (lastGood) this.current = parseConfig(lastGood, this.#lastGoodFile);
+  }
+
+  start(): void {
+    const { paths, log } = this.#host;
+    if (!existsSync(paths.config)) writeFileSync(paths.config, NEW_CONFIG, { mode: 0o600 });
+    writeFileSync(path.join(paths.home, SCHEMA_FILE), JSON.stringify(configJsonSchema(), null, 2), {
+      fsync: false,
+    });
+    this.#keepLastGood();
+    const reloadSoon = (): void => {
+      clearTimeout(this.#settling);
+      this.#settling = setTimeout(() => this.#reload(), SETTLE_MS);
+    };
+    this.#watcher = watch(paths.config, { ignoreInitial: true })
+      .on('ready', reloadSoon)
+      .on('all', reloadSoon)
+      .on('error', (error) => log.error('Cannot watch config.json', error));
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.#settling);
+    await this.#watcher?.close();
+  }
+
+  async edit(plan: (config: Config) => JsonChange[]): Promise<void> {
+    const file = this.#host.paths.config;
+    await withFileLock(file, () => {
+      const found = readTextIfExists(file);
+      const before = found?.trim() ? found : (this.#text ?? NEW_CONFIG);
+      const after = editJson(before, plan(parseConfig(before, file)));
+      try {
+        parseConfig(after, 'The changed config');
+      } catch (error) {
+        throw new GatehouseError('invalid_input', messageOf(error), 'Nothing was saved. Use a valid value.');
+      }
+      if (after !== found) writeFileSync(file, after, found === undefined ? { mode: 0o600 } : {});
+      this.#reload();
+    });
+  }
+
+  #reload(): void {
+    const { paths, events } = this.#host;
+    let next: Config;
+    try {
+      const text = readTextIfExists(paths.config);
+      if (!text?.trim()) {
+        if (this.#text === undefined) return;
+        // An editor caught between two steps of a save must not stop every server.
+        throw new GatehouseError(
+          'bad_file',
+          `${paths.config} is missing or empty.`,
+          'Restore it, or write {} to start afresh.',
+        );
+      }
+      if (text === this.#text && !this.problem) return;
+      next = parseConfig(text, paths.config);
+      this.#text = text;
+    } catch (error) {
+      this.#report(toFailure(error));
+      return;
+    }
+    this.current = next;
+    this.problem = null;
+    if (this.#watcher) this.#keepLastGood();
+    events.emit({ type: 'config.changed' });
+  }
+
+  #report(failure: Failure): void {
+    const problem = {
+      ...failure,
+      remedy: `${failure.remedy} Until then the last good settings stay in force.`,
+    };
+    if (isDeepStrictEqual(problem, this.problem)) return;
+    this.problem = problem;
+    const { events } = this.#host;
+    events.emit({ type: 'config.broken', problem });
+    events.emit({
+      type: 'app.notice',
+      title: 'config.json has an error',
+      body: problem.message,
+      open: { view: 'settings' },
+    });
+  }
+
+  #keepLastGood(): void {
+    try {
+      if (this.#text) writeFileSync(this.#lastGoodFile, this.#text, { mode: 0o600, fsync: false });
+    } catch (error) {
+      this.#host.log.error('Cannot keep a copy of config.json', error);
+    }
+  }
+}

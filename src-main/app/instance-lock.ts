@@ -1,0 +1,27 @@
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { readEndpointFile } from '../common/endpoint-file.ts';
+import type { Paths } from '../common/paths.ts';
+import { codeOf, GatehouseError } from '../contract/errors.ts';
+
+/**
+ * Claims the home for this process and returns the function that gives it up. SQLite's lock is the operating
+ * system's, so a crash frees it at once and sleep never makes it stale.
+ */
+export function lockHome(paths: Paths): () => void {
+  const db = new Sqlite(path.join(paths.home, 'instance.lock'), { timeout: 0 });
+  try {
+    db.pragma('journal_mode = MEMORY');
+    db.exec('BEGIN IMMEDIATE');
+  } catch (error) {
+    db.close();
+    if (codeOf(error) !== 'SQLITE_BUSY') throw error;
+    const running = readEndpointFile(paths.endpoint);
+    throw new GatehouseError(
+      'conflict',
+      `Gatehouse is already running for ${paths.home}${running ? ` (process ${running.pid}, ${running.url})` : ''}.`,
+      'Use that one, quit it first, or set GATEHOUSE_HOME to another folder.',
+    );
+  }
+  return () => void db.close();
+}

@@ -1,0 +1,124 @@
+import { createApprovals } from '../approvals/feature.ts';
+import { createClaudeConfig } from '../claude-config/feature.ts';
+import type { Host } from '../common/host.ts';
+import type { Paths } from '../common/paths.ts';
+import { VERSION } from '../common/version.ts';
+import { unwrap } from '../contract/errors.ts';
+import type { Call } from '../contract/index.ts';
+import { DONE } from '../contract/operation.ts';
+import { createDiscord } from '../discord/feature.ts';
+import { createBrowserApp } from '../http/browser-app.ts';
+import { Listener } from '../http/listener.ts';
+import { createMemory } from '../memory/feature.ts';
+import { createActivity } from '../proxy/activity/feature.ts';
+import { createProxy } from '../proxy/feature.ts';
+import { createImport } from '../proxy/import/feature.ts';
+import { createSearchEndpoint } from '../proxy/search/endpoint.ts';
+import { createSignIn } from '../proxy/sign-in/feature.ts';
+import { createQuarantine } from '../quarantine/feature.ts';
+import { createCore } from './core.ts';
+import { createDispatcher, type Dispatch } from './dispatcher.ts';
+import { createFirstRun } from './first-run/feature.ts';
+import { createSystem, type Shell } from './system/feature.ts';
+
+export interface Services {
+  host: Host;
+  dispatch: Dispatch;
+  /** Listens and starts the servers. Without it, only `offline` operations make sense. */
+  start(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export function createServices(env: NodeJS.ProcessEnv, paths: Paths, shell: Shell): Services {
+  const call = (async (name, input, caller) =>
+    unwrap(await dispatch(name, input, caller ?? { face: 'app' }))) as Call;
+  const core = createCore(env, paths, call);
+  const { host } = core;
+
+  const activity = createActivity(host);
+  const approvals = createApprovals(host);
+  const signIn = createSignIn(host);
+  const quarantine = createQuarantine(host, (name) => proxy.inspect(name));
+  const proxy = createProxy(host, {
+    trust: quarantine.trust,
+    signIn: signIn.port,
+    gate: approvals.gate,
+    record: activity.record,
+  });
+  const memory = createMemory(host);
+  const claudeConfig = createClaudeConfig(host);
+  const browserApp = createBrowserApp(host);
+  const ownEndpoints = new Map([
+    ['/mcp/search', createSearchEndpoint(proxy.catalog)],
+    ['/mcp/memory', memory.endpoint],
+    ['/mcp/approvals', approvals.endpoint],
+  ]);
+  const listener = new Listener(host, {
+    dispatch: (name, input, caller) => dispatch(name, input, caller),
+    endpointAt: (path) => ownEndpoints.get(path) ?? proxy.endpointAt(path),
+    hook: approvals.hook,
+    browserApp,
+  });
+  const discord = createDiscord(host, listener.runTokens);
+  const system = createSystem(host, shell, browserApp);
+
+  const dispatch: Dispatch = createDispatcher(
+    {
+      ...core.handlers,
+      ...proxy.handlers,
+      ...createImport(host).handlers,
+      ...activity.handlers,
+      ...quarantine.handlers,
+      ...signIn.handlers,
+      ...claudeConfig.handlers,
+      ...approvals.handlers,
+      ...discord.handlers,
+      ...memory.handlers,
+      ...system.handlers,
+      ...createFirstRun(host).handlers,
+      'app.status': () => ({
+        ...proxy.health(),
+        version: VERSION,
+        host: shell.kind,
+        pid: process.pid,
+        url: listener.url,
+        home: paths.home,
+        problems: [host.config.problem, listener.problem].filter((problem) => problem !== null),
+      }),
+      'app.quit': () => {
+        setImmediate(() => shell.quit());
+        return DONE;
+      },
+    },
+    host,
+  );
+
+  // Stopped in reverse: approvals are denied while Discord and the listener can still carry the answer.
+  const parts = [
+    ...core.parts,
+    activity,
+    quarantine,
+    signIn,
+    memory,
+    listener,
+    proxy,
+    claudeConfig,
+    system,
+    discord,
+    approvals,
+  ];
+  return {
+    host,
+    dispatch,
+    async start() {
+      for (const part of parts) await part.start?.();
+    },
+    async stop() {
+      for (const part of parts.toReversed()) {
+        await (async () => part.stop?.())().catch((error: unknown) =>
+          host.log.error('Stopping failed', error),
+        );
+      }
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { connectToInstance, postJson } from '../common/instance-client.ts';
+import { type Paths, resolvePaths } from '../common/paths.ts';
+import { GatehouseError, unwrap } from '../contract/errors.ts';
+import { type Call, operations } from '../contract/index.ts';
+
+export function notRunning(): GatehouseError {
+  return new GatehouseError(
+    'not_running',
+    'Gatehouse is not running.',
+    'Open the app, or run "gatehouse serve".',
+  );
+}
+
+async function callOffline(paths: Paths, name: string, input: unknown): Promise<unknown> {
+  const [{ createHome }, { createServices }] = await Promise.all([
+    import('../app/core.ts'),
+    import('../app/services.ts'),
+  ]);
+  createHome(paths);
+  const services = createServices(process.env, paths, { kind: 'serve', quit: () => undefined });
+  try {
+    return unwrap(await services.dispatch(name, input, { face: 'cli' }));
+  } finally {
+    await services.stop();
+  }
+}
+
+/** Asks the running instance. With none, an `offline` operation runs in this process. */
+export const call = (async (name, input) => {
+  const paths = resolvePaths(process.env);
+  const connection = await connectToInstance(paths);
+  if (connection) return postJson(connection, `/api/${name}`, connection.endpoint.adminToken, input);
+  if (operations[name].offline) return callOffline(paths, name, input);
+  throw notRunning();
+}) as Call;

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import type { AppStatus } from '../../contract/app.ts';
+import { call } from '../call.ts';
+import { runHook } from '../hook.ts';
+import {
+  change,
+  type ChangeOptions,
+  listing,
+  type ListingOptions,
+  print,
+  report,
+  warn,
+} from '../terminal.ts';
+
+function describeProblems({ problems }: AppStatus): string[] {
+  return problems.map(({ message, remedy }) => `${message} ${remedy}`);
+}
+
+async function serve(): Promise<void> {
+  const { startInstance } = await import('../../app/instance.ts');
+  const { promise: askedToQuit, resolve: quit } = Promise.withResolvers<unknown>();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, quit);
+  // Whoever started us may stop reading, and that is no reason to stop serving.
+  for (const stream of [process.stdout, process.stderr])
+    stream.removeAllListeners('error').on('error', () => undefined);
+
+  const instance = await startInstance(process.env, { kind: 'serve', quit: () => quit(undefined) });
+  const { host } = instance;
+  const status = await host.call('app.status', {});
+  describeProblems(status).forEach(warn);
+  print(`Gatehouse is listening on ${status.url}. Its home is ${status.home}.`);
+  host.events.subscribe((event) => {
+    if (event.type === 'app.notice') warn(host.secrets.mask(`${event.title}: ${event.body}`));
+  });
+  await askedToQuit;
+  await instance.stop();
+  process.exit(0);
+}
+
+export function addInstanceCommands(program: Command): void {
+  program.command('serve').description('Run Gatehouse with no display').action(serve);
+
+  listing(program, 'status', 'Show whether Gatehouse runs, and its health').action(
+    async (options: ListingOptions) => {
+      report(options, await call('app.status', {}), (status) =>
+        [
+          `Gatehouse ${status.version} is ${status.health}: ${status.summary}`,
+          `${status.url} (${status.host}, process ${status.pid})`,
+          ...describeProblems(status),
+        ].join('\n'),
+      );
+    },
+  );
+
+  change(program, 'quit', 'End the running instance and its servers').action(
+    async (options: ChangeOptions) => {
+      report(options, await call('app.quit', {}), () => 'Gatehouse is quitting.');
+    },
+  );
+
+  // gatehouse.entry.ts runs the bridge itself; this is its help.
+  program
+    .command('mcp')
+    .description('Serve MCP on stdio from the running instance, starting one if need be')
+    .option('--server <name>', 'one server, with its names unchanged')
+    .option('--group <name>', 'one group')
+    .option('--search', 'two search tools in place of all the others')
+    .option('--memory', 'the memory tools')
+    .option('--approvals', 'the approve tool, for --permission-prompt-tool');
+
+  program
+    .command('hook <event>')
+    .description('Answer a Claude Code hook; "claude connect" registers this')
+    .action(runHook);
+}

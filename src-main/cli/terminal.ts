@@ -1,0 +1,74 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import { GatehouseError } from '../contract/errors.ts';
+
+export interface ListingOptions {
+  json?: boolean;
+}
+
+export interface ChangeOptions extends ListingOptions {
+  yes?: boolean;
+}
+
+export function listing(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option('--json', 'print JSON');
+}
+
+export function change(parent: Command, usage: string, description: string): Command {
+  return listing(parent, usage, description).option('-y, --yes', 'do not ask first');
+}
+
+// Escape sequences could repaint the screen, and direction marks could reorder what is shown.
+const UNPRINTABLE = /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
+
+/** Everything goes out through here, because most of it is text from servers and files. */
+export function printable(text: string): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, escape);
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** Prints `data` as JSON under `--json`, and otherwise what `describe` makes of it. */
+export function report<Data>(options: ListingOptions, data: Data, describe: (data: Data) => string): void {
+  print(options.json ? JSON.stringify(data, null, 2) : describe(data));
+}
+
+export function table(header: string[], rows: (string | number)[][]): string {
+  const cells = [header, ...rows].map((row) =>
+    row.map((cell) => printable(String(cell)).replace(/\s+/g, ' ')),
+  );
+  const widths = header.map((_, column) =>
+    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  return cells
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** Returns if the person agrees or passed `--yes`. Without a terminal it never prompts. */
+export async function confirm(options: ChangeOptions, question: string): Promise<void> {
+  if (options.yes) return;
+  if (!process.stdin.isTTY) {
+    throw new GatehouseError(
+      'invalid_input',
+      `Nothing was changed, as there is no terminal to ask: ${question}`,
+      'Pass --yes to agree.',
+    );
+  }
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(`${printable(question)} [y/N] `).catch(() => '');
+  prompt.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new GatehouseError('conflict', 'Nothing was changed.', '');
+}

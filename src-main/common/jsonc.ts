@@ -1,0 +1,29 @@
+import { findNodeAtLocation, parse, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { GatehouseError } from '../contract/errors.ts';
+import { positionAt } from './text-file.ts';
+
+/** Parses JSON as people write it, with comments and trailing commas. Blank text gives undefined. */
+export function parseJsonc(text: string, source: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return value;
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  throw new GatehouseError(
+    'bad_file',
+    `${source} is not valid JSON: ${cause} at ${positionAt(text, first.offset)}.`,
+    'Correct it there.',
+  );
+}
+
+/** Where the value at `path` stands, or else its nearest ancestor. */
+export function positionOf(text: string, path: readonly PropertyKey[]): string {
+  const tree = parseTree(text);
+  for (let depth = path.length; tree && depth > 0; depth--) {
+    const node = findNodeAtLocation(tree, path.slice(0, depth) as (string | number)[]);
+    if (node) return positionAt(text, node.offset);
+  }
+  return positionAt(text, 0);
+}

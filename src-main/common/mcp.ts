@@ -1,0 +1,93 @@
+/** What the edges and the endpoints agree on. Nothing here depends on a protocol revision. */
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A tool or prompt exactly as its server sent it, unknown fields included. */
+export type Definition = JsonObject & { name: string };
+
+/** All that a server says about itself and that a model may read. */
+export interface Definitions {
+  tools: Definition[];
+  prompts: Definition[];
+  instructions?: string;
+}
+
+/** A headless run that Gatehouse started, as its private token identifies it. */
+export interface RunIdentity {
+  runId: string;
+  channelId: string;
+  userId: string;
+  project: string;
+}
+
+export interface Client {
+  /** One per client session. It outlives a restart of Gatehouse. */
+  id: string;
+  name: string;
+  capabilities: JsonObject;
+  /** The real path of the client's folder, where it is known. */
+  project?: string;
+  /** The client's environment, which only the bridge passes on. */
+  env?: Record<string, string>;
+  run?: RunIdentity;
+}
+
+export type Notify = (method: string, params?: JsonObject) => void;
+
+/** One request of one client, while it is open. */
+export interface Exchange {
+  client: Client;
+  /** Aborts when the client cancels or goes away. */
+  signal: AbortSignal;
+  notify: Notify;
+  /** Asks the client for sampling, elicitation or roots. `key` names the question where a revision does. */
+  ask: (method: string, params?: JsonObject, key?: string) => Promise<JsonObject>;
+}
+
+export interface EndpointDescription {
+  serverInfo: JsonObject;
+  capabilities: JsonObject;
+  instructions?: string;
+}
+
+/** What an MCP route serves. */
+export interface Endpoint {
+  describe(client: Client): Promise<EndpointDescription>;
+  /** Answers with a result, or rejects with an `RpcError`. */
+  handle(method: string, params: JsonObject, exchange: Exchange): Promise<JsonObject>;
+  /** Sends the client what belongs to no request, such as list_changed. Returns the function that ends it. */
+  listen?(client: Client, notify: Notify): () => void;
+  /** Takes a notification from the client. */
+  notified?(method: string, client: Client): void;
+  /** The client's session is over. */
+  release?(client: Client): void;
+}
+
+export const RPC_CODES = {
+  parseError: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internal: -32603,
+  resourceNotFound: -32002,
+} as const;
+
+export class RpcError extends Error {
+  readonly code: number;
+  readonly data: unknown;
+
+  constructor(code: number, message: string, data?: unknown) {
+    super(message);
+    this.code = code;
+    this.data = data;
+  }
+}
+
+/** A failed tool call as a result, which a model can read and act on. */
+export function toolError(text: string): JsonObject {
+  return { content: [{ type: 'text', text }], isError: true };
+}

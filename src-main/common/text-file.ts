@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { codeOf, GatehouseError, messageOf } from '../contract/errors.ts';
+
+/** A text file as editors save it, without its BOM, or undefined if there is none. */
+export function readTextIfExists(file: string): string | undefined {
+  let text: string;
+  try {
+    text = legacyHookDecode(readFileSync(file));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw new GatehouseError(
+      'bad_file',
+      `Cannot read ${file}: ${messageOf(error)}.`,
+      'Check the path and its permissions.',
+    );
+  }
+  const damage = text.indexOf('\uFFFD');
+  if (damage === -1) return text;
+  throw new GatehouseError(
+    'bad_file',
+    `${file} is not UTF-8 text (${positionAt(text, damage)}).`,
+    'Save it as UTF-8.',
+  );
+}
+
+export function readText(file: string): string {
+  const text = readTextIfExists(file);
+  if (text === undefined)
+    throw new GatehouseError('not_found', `There is no file ${file}.`, 'Check the path.');
+  return text;
+}
+
+export function positionAt(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}

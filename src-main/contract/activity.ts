@@ -1,0 +1,3 @@
+export const activityOperations = {};
+
+export type ActivityEvent = never;

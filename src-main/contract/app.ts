@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import type { Failure } from './errors.ts';
+import { type Done, operation, returns } from './operation.ts';
+import type { ServerState } from './servers.ts';
+
+export type Health = 'starting' | 'running' | 'degraded';
+
+export interface AppStatus {
+  /** Disabled, auto-disabled, quarantined and stopped servers do not count. */
+  health: Health;
+  summary: string;
+  servers: Partial<Record<ServerState, number>>;
+  version: string;
+  host: 'desktop' | 'serve';
+  pid: number;
+  url: string;
+  home: string;
+  /** Faults of Gatehouse itself, such as a broken config.json or a port that was taken. */
+  problems: Failure[];
+}
+
+export type ViewName =
+  'overview' | 'servers' | 'review' | 'claude' | 'approvals' | 'memory' | 'activity' | 'settings';
+
+/** A place in the window. */
+export interface Destination {
+  view: ViewName;
+  item?: string;
+}
+
+export const appOperations = {
+  'app.status': operation({
+    summary: 'The health of the app as a whole',
+    input: z.object({}),
+    result: returns<AppStatus>(),
+    public: true,
+  }),
+  'app.quit': operation({
+    summary: 'End every server and exit',
+    input: z.object({}),
+    result: returns<Done>(),
+    public: true,
+  }),
+  'app.power': operation({
+    summary: 'Tell the supervisor that the machine sleeps or wakes',
+    input: z.object({ state: z.enum(['suspend', 'resume']) }),
+    result: returns<Done>(),
+  }),
+};
+
+/** Something the person should hear of now; the desktop shows it as a notification. */
+export type AppEvent = { type: 'app.notice'; title: string; body: string; open: Destination };

@@ -1,0 +1,3 @@
+export const claudeOperations = {};
+
+export type ClaudeEvent = never;

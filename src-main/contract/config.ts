@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { approvalsConfigSchema } from './approvals.ts';
+import { discordConfigSchema } from './discord.ts';
+import type { Failure } from './errors.ts';
+import { memoryConfigSchema } from './memory.ts';
+import { type Done, operation, returns } from './operation.ts';
+import { nameSchema, serverEntrySchema, supervisionSchemas } from './server-entry.ts';
+
+export const configSchema = z.looseObject({
+  version: z.literal(1, 'This Gatehouse reads version 1; a newer file needs a newer Gatehouse').default(1),
+  port: z.int().min(0).max(65535).optional().describe('Loopback port; 0 picks a free one. Read at start'),
+  mcpServers: z.record(nameSchema, serverEntrySchema).default({}),
+  groups: z.record(nameSchema, z.array(z.string())).default({}),
+  auto_disable_threshold: supervisionSchemas.auto_disable_threshold.default(3),
+  startup_timeout: supervisionSchemas.startup_timeout.default(180),
+  call_timeout: supervisionSchemas.call_timeout.default(600),
+  idle_timeout: supervisionSchemas.idle_timeout.default(600),
+  health_check_interval: supervisionSchemas.health_check_interval.default(15),
+  relist_interval: supervisionSchemas.relist_interval.default(300),
+  claude_path: z.string().min(1).default('claude').describe('The Claude Code program that Discord runs'),
+  secret_store: z.enum(['keychain', 'file']).default('keychain').describe('Where secrets are kept'),
+  activity: z
+    .looseObject({
+      retention_days: z.number().positive().default(30).describe('Days a call stays in the log'),
+      max_calls: z.int().positive().default(100_000).describe('Most calls kept in the log'),
+    })
+    .prefault({}),
+  desktop: z
+    .looseObject({
+      theme: z.enum(['system', 'light', 'dark']).default('system'),
+      notifications: z.boolean().default(true).describe('Show desktop notifications'),
+    })
+    .prefault({}),
+  approvals: approvalsConfigSchema.prefault({}),
+  discord: discordConfigSchema.prefault({}),
+  memory: memoryConfigSchema.prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+/** Sets the value at a path of keys; a missing value removes the key. */
+export const jsonChangeSchema = z.object({
+  path: z.array(z.union([z.string(), z.int()])).min(1),
+  value: z.unknown().optional(),
+});
+export type JsonChange = z.infer<typeof jsonChangeSchema>;
+
+export const configOperations = {
+  'config.get': operation({
+    summary: 'The settings in force, with defaults filled in',
+    input: z.object({}),
+    result: returns<{ file: string; config: Config; problem: Failure | null }>(),
+    public: true,
+    offline: true,
+  }),
+  'config.set': operation({
+    summary: 'Change or remove keys of config.json',
+    input: z.object({ changes: z.array(jsonChangeSchema) }),
+    result: returns<Done>(),
+    errors: ['bad_file'],
+    public: true,
+    offline: true,
+  }),
+};
+
+export type ConfigEvent = { type: 'config.changed' } | { type: 'config.broken'; problem: Failure };

@@ -1,0 +1,3 @@
+export const desktopOperations = {};
+
+export type DesktopEvent = never;

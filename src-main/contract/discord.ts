@@ -1,0 +1,7 @@
+import { z } from 'zod';
+
+export const discordConfigSchema = z.looseObject({});
+
+export const discordOperations = {};
+
+export type DiscordEvent = never;

@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+import { type ActivityEvent, activityOperations } from './activity.ts';
+import { type AppEvent, appOperations } from './app.ts';
+import { type ApprovalEvent, approvalOperations } from './approvals.ts';
+import { type ClaudeEvent, claudeOperations } from './claude.ts';
+import { type ConfigEvent, configOperations } from './config.ts';
+import { type DesktopEvent, desktopOperations } from './desktop.ts';
+import { type DiscordEvent, discordOperations } from './discord.ts';
+import { firstRunOperations } from './first-run.ts';
+import { importOperations } from './import.ts';
+import { type MemoryEvent, memoryOperations } from './memory.ts';
+import type { Caller, ResultOf } from './operation.ts';
+import { type QuarantineEvent, quarantineOperations } from './quarantine.ts';
+import { type SecretEvent, secretOperations } from './secrets.ts';
+import { type ServerEvent, serverOperations } from './servers.ts';
+import { type SignInEvent, signInOperations } from './sign-in.ts';
+
+export const operations = {
+  ...appOperations,
+  ...configOperations,
+  ...serverOperations,
+  ...importOperations,
+  ...activityOperations,
+  ...quarantineOperations,
+  ...secretOperations,
+  ...signInOperations,
+  ...claudeOperations,
+  ...approvalOperations,
+  ...discordOperations,
+  ...memoryOperations,
+  ...desktopOperations,
+  ...firstRunOperations,
+};
+
+export type Operations = typeof operations;
+export type OperationName = keyof Operations;
+export type Input<Name extends OperationName> = z.input<Operations[Name]['input']>;
+export type Result<Name extends OperationName> = ResultOf<Operations[Name]>;
+
+/** Runs an operation, wherever it is hosted. A failure rejects with a `GatehouseError`. */
+export type Call = <Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+  caller?: Caller,
+) => Promise<Result<Name>>;
+
+export type EventBody =
+  | AppEvent
+  | ConfigEvent
+  | ServerEvent
+  | ActivityEvent
+  | QuarantineEvent
+  | SecretEvent
+  | SignInEvent
+  | ClaudeEvent
+  | ApprovalEvent
+  | DiscordEvent
+  | MemoryEvent
+  | DesktopEvent;
+
+/** A type reads `topic.what`; `at` is an ISO 8601 time. */
+export type GatehouseEvent = EventBody & { at: string };

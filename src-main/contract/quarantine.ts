@@ -1,0 +1,3 @@
+export const quarantineOperations = {};
+
+export type QuarantineEvent = never;

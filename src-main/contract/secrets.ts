@@ -1,0 +1,3 @@
+export const secretOperations = {};
+
+export type SecretEvent = never;

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+
+export const STARTUP_MODES = ['active', 'lazy_loading', 'disabled', 'auto_disabled', 'quarantined'] as const;
+export type StartupMode = (typeof STARTUP_MODES)[number];
+export type Transport = 'stdio' | 'http' | 'sse';
+
+export const nameSchema = z
+  .string()
+  .min(1, 'A name cannot be empty')
+  .max(200)
+  .regex(/^\P{Cc}*$/u, 'A name cannot hold control characters')
+  .refine((name) => !['__proto__', '.', '..'].includes(name), 'That name is reserved');
+
+// Timers overflow a little past 24 days.
+const seconds = z.number().positive().max(2_000_000);
+
+/** Set for all servers at the top of config.json, or for one in its entry. */
+export const supervisionSchemas = {
+  auto_disable_threshold: z
+    .int()
+    .min(1)
+    .describe('Startup failures in a row before a server is auto-disabled'),
+  startup_timeout: seconds.describe('Seconds a server may take to answer its handshake'),
+  call_timeout: seconds.describe('Seconds a call may go without an answer or progress'),
+  idle_timeout: seconds.describe('Seconds without a call before a lazy server stops'),
+  health_check_interval: seconds.describe('Seconds between checks that a server still answers'),
+  relist_interval: seconds.describe('Seconds between readings of a server’s definitions'),
+};
+
+// READMEs often write a port or a flag without quotes.
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+
+export const serverEntrySchema = z
+  .looseObject({
+    type: z.enum(['stdio', 'http', 'streamable-http', 'sse']).optional(),
+    command: z.string().min(1).optional(),
+    args: z.array(scalar).optional(),
+    env: z.record(z.string(), scalar).optional(),
+    cwd: z.string().optional().describe('Working folder of a stdio server'),
+    url: z.string().min(1).optional(),
+    headers: z.record(z.string(), z.string()).optional(),
+    oauth: z
+      .looseObject({
+        client_id: z.string().optional(),
+        client_secret: z.string().optional(),
+        redirect_uri: z.string().optional(),
+        scopes: z.array(z.string()).optional(),
+      })
+      .optional(),
+    startup_mode: z.enum(STARTUP_MODES).optional().describe('Missing means quarantined'),
+    auto_disable_reason: z.string().optional(),
+    share: z.enum(['all', 'project', 'client']).optional().describe('Who shares one running instance'),
+    roots: z.array(z.string()).optional().describe('Folders given to the server as its roots'),
+    disabled_tools: z.array(z.string()).optional(),
+    ...z.object(supervisionSchemas).partial().shape,
+  })
+  .refine((entry) => (entry.command === undefined) !== (entry.url === undefined), {
+    message: 'A server needs either "command" or "url"',
+  })
+  .refine((entry) => entry.type === undefined || (entry.type === 'stdio') === (entry.url === undefined), {
+    message: 'Type "stdio" goes with "command", and the other types with "url"',
+    path: ['type'],
+  });
+
+export type ServerEntry = z.infer<typeof serverEntrySchema>;
+
+export function transportOf(entry: ServerEntry): Transport {
+  if (entry.url === undefined) return 'stdio';
+  return entry.type === 'sse' ? 'sse' : 'http';
+}
+
+/** The command line or URL as written, for showing to a person. Never run it. */
+export function targetOf(entry: ServerEntry): string {
+  const quote = (word: string): string => (/^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word));
+  return entry.url ?? [entry.command, ...(entry.args ?? [])].map(String).map(quote).join(' ');
+}

@@ -1,0 +1,3 @@
+export const signInOperations = {};
+
+export type SignInEvent = never;

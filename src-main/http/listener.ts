@@ -1,0 +1,135 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { writeFileSync } from 'atomically';
+import { readEndpointFile, type Tokens } from '../common/endpoint-file.ts';
+import type { Host, Lifecycle } from '../common/host.ts';
+import { PROOF_HEADER, PROOF_PATH } from '../common/instance-proof.ts';
+import { type Endpoint, isObject, type RunIdentity } from '../common/mcp.ts';
+import type { HookHandler, RunTokens } from '../common/ports.ts';
+import { type Failure, GatehouseError, toFailure } from '../contract/errors.ts';
+import type { Face } from '../contract/operation.ts';
+import { answerChallenge, bearerOf, newToken, refuseForeign, sameToken, unauthorized } from './access.ts';
+import { type ApiServices, serveApi } from './api.ts';
+import { bind, chosenPort } from './bind.ts';
+import type { BrowserApp } from './browser-app.ts';
+import { readJson, sendFailure, sendJson, signalOf } from './messages.ts';
+
+const APPROVALS_PATH = '/mcp/approvals';
+
+export interface Routes {
+  dispatch: ApiServices['dispatch'];
+  /** Throws `not_found` for a path that names nothing. */
+  endpointAt: (path: string) => Endpoint;
+  hook: HookHandler;
+  browserApp: BrowserApp;
+}
+
+function pathOf({ url = '/' }: IncomingMessage): string {
+  try {
+    return decodeURIComponent(url.replace(/\/?(\?.*)?$/, ''));
+  } catch {
+    throw new GatehouseError(
+      'invalid_input',
+      'The path has a broken % escape.',
+      'Percent-encode names as UTF-8.',
+    );
+  }
+}
+
+/** The loopback listener: it decides who may reach which route. */
+export class Listener implements Lifecycle {
+  url = '';
+  problem: Failure | null = null;
+  readonly #host: Host;
+  readonly #routes: Routes;
+  readonly #tokens: Tokens;
+  readonly #runs = new Map<string, RunIdentity>();
+  readonly #server = createServer({ noDelay: true, keepAliveTimeout: 65_000 });
+
+  readonly runTokens: RunTokens = {
+    issue: (run) => {
+      const token = newToken();
+      this.#runs.set(token, run);
+      return { url: this.url + APPROVALS_PATH, token, revoke: () => this.#runs.delete(token) };
+    },
+  };
+
+  constructor(host: Host, routes: Routes) {
+    this.#host = host;
+    this.#routes = routes;
+    const { clientToken = newToken(), adminToken = newToken() } = readEndpointFile(host.paths.endpoint) ?? {};
+    this.#tokens = { clientToken, adminToken };
+    for (const token of [clientToken, adminToken]) host.secrets.conceal(token);
+    this.#server.on('request', (request, response) => {
+      this.#route(request, response).catch((error: unknown) => sendFailure(response, this.#failure(error)));
+    });
+  }
+
+  async start(): Promise<void> {
+    const { env, config, paths, log } = this.#host;
+    this.problem = await bind(this.#server, chosenPort(env, config.current.port));
+    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    const endpoint = { url: this.url, pid: process.pid, ...this.#tokens };
+    writeFileSync(paths.endpoint, `${JSON.stringify(endpoint, null, 2)}\n`, { mode: 0o600 });
+    log.info(`Listening on ${this.url}`);
+  }
+
+  async stop(): Promise<void> {
+    this.#server.close();
+    // Lets the answers of the parts that stopped before us go out.
+    await nextTurn();
+    this.#server.closeAllConnections();
+  }
+
+  async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    refuseForeign(request);
+    const path = pathOf(request);
+    if (path === '/mcp' || path.startsWith('/mcp/')) {
+      this.#admitClient(request, path);
+      throw new GatehouseError('not_found', 'Not built', '');
+    } else if (path.startsWith('/api/')) {
+      const services = { ...this.#host, dispatch: this.#routes.dispatch };
+      await serveApi(
+        services,
+        path.slice('/api/'.length),
+        { face: this.#admitAdmin(request) },
+        request,
+        response,
+      );
+    } else if (path.startsWith('/hooks/')) {
+      this.#admitClient(request, path);
+      const signal = signalOf(response);
+      const body = await readJson(request);
+      sendJson(
+        response,
+        200,
+        await this.#routes.hook(path.slice('/hooks/'.length), isObject(body) ? body : {}, signal),
+      );
+    } else if (path === PROOF_PATH) {
+      response.writeHead(204, { [PROOF_HEADER]: answerChallenge(request, this.#tokens.clientToken) }).end();
+    } else {
+      await this.#routes.browserApp.serve(request, response);
+    }
+  }
+
+  #admitClient(request: IncomingMessage, path: string): RunIdentity | undefined {
+    const token = bearerOf(request);
+    if (sameToken(token, this.#tokens.clientToken)) return undefined;
+    const run = path === APPROVALS_PATH ? this.#runs.get(token) : undefined;
+    if (!run) throw unauthorized('clientToken');
+    return run;
+  }
+
+  #admitAdmin(request: IncomingMessage): Face {
+    if (sameToken(bearerOf(request), this.#tokens.adminToken))
+      return request.headers['gatehouse-face'] === 'cli' ? 'cli' : 'api';
+    if (this.#routes.browserApp.admits(request)) return 'browser';
+    throw unauthorized('adminToken');
+  }
+
+  #failure(error: unknown): Failure {
+    if (!(error instanceof GatehouseError)) this.#host.log.error('A request failed', error);
+    return this.#host.secrets.maskAll(toFailure(error));
+  }
+}

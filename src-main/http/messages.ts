@@ -1,0 +1,103 @@
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { MAX_MESSAGE_BYTES, MAX_UNREAD_BYTES } from '../common/limits.ts';
+import { type ErrorCode, type Failure, GatehouseError, messageOf } from '../contract/errors.ts';
+
+const STATUS: Partial<Record<ErrorCode, number>> = {
+  invalid_input: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  needs_login: 409,
+  read_only: 409,
+  too_large: 413,
+  bad_file: 422,
+  unavailable: 503,
+  no_keychain: 503,
+  timeout: 504,
+  storage: 507,
+};
+
+export function statusOf(failure: Failure): number {
+  return STATUS[failure.code] ?? 500;
+}
+
+export function readBody(request: IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let chunks: Buffer[] = [];
+    let size = 0;
+    const refuse = (): void => {
+      chunks = [];
+      // The rest is read and dropped, or the sender would see a reset in place of our answer.
+      request.removeAllListeners('data').resume();
+      reject(new GatehouseError('too_large', 'The message is larger than 64 MiB.', 'Send less at a time.'));
+    };
+    request.on('error', reject).on('end', () => resolve(Buffer.concat(chunks).toString()));
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_MESSAGE_BYTES) refuse();
+      else chunks.push(chunk);
+    });
+    if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) refuse();
+  });
+}
+
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const body = await readBody(request);
+  try {
+    return body === '' ? {} : JSON.parse(body);
+  } catch (error) {
+    throw new GatehouseError(
+      'invalid_input',
+      `The body is not JSON: ${messageOf(error)}.`,
+      'Send one JSON object.',
+    );
+  }
+}
+
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  value: unknown,
+  headers?: OutgoingHttpHeaders,
+): void {
+  const body = Buffer.from(JSON.stringify(value ?? null));
+  response
+    .writeHead(status, { 'content-type': 'application/json', 'content-length': body.length, ...headers })
+    .end(body);
+}
+
+export function sendFailure(response: ServerResponse, error: Failure): void {
+  if (response.headersSent) response.destroy();
+  else sendJson(response, statusOf(error), { error });
+}
+
+const KEEP_ALIVE_MS = 20_000;
+
+export function openEventStream(response: ServerResponse): void {
+  response
+    .writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' })
+    .flushHeaders();
+  const keepAlive = setInterval(
+    () => response.writableEnded || response.write(':\n\n'),
+    KEEP_ALIVE_MS,
+  ).unref();
+  response.on('close', () => clearInterval(keepAlive));
+}
+
+/** Returns false if the reader has stopped reading, and is cut off so that it cannot fill our memory. */
+export function sendEvent(response: ServerResponse, data: unknown): boolean {
+  if (response.writableLength > MAX_UNREAD_BYTES) {
+    response.destroy();
+    return false;
+  }
+  if (!response.writableEnded) response.write(`data: ${JSON.stringify(data)}\n\n`);
+  return true;
+}
+
+/** Aborts if the other side leaves before the response is complete. */
+export function signalOf(response: ServerResponse): AbortSignal {
+  const controller = new AbortController();
+  response.on('close', () => response.writableFinished || controller.abort());
+  return controller.signal;
+}

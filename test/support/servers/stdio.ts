@@ -1,0 +1,41 @@
+// The fixture server on stdio.
+//   --mode=hang         never answers          --mode=exit   dies at start
+//   --mode=flap         dies after the handshake
+//   --mode=stubborn     outlives its stdin and ignores SIGTERM
+//   --mode=conformance  adds what the conformance suite asks for
+//   --delay=MS  --banner=TEXT  --log=FILE  --definitions=FILE  --page-size=N
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { createFixture } from './fixture.ts';
+
+const { values } = parseArgs({ strict: false });
+const { mode, delay, banner, log, definitions, 'page-size': pageSize } = values as Record<string, string>;
+const fixture = createFixture((message) => process.stdout.write(`${JSON.stringify(message)}\n`), {
+  log,
+  definitions,
+  pageSize: pageSize ? Number(pageSize) : undefined,
+});
+
+fixture.log('start');
+if (mode === 'exit') {
+  console.error('fixture: cannot open its database');
+  process.exit(1);
+}
+if (mode === 'stubborn') {
+  process.on('SIGTERM', () => {});
+  setTimeout(() => process.exit(0), 90_000);
+}
+if (mode === 'conformance') (await import('./conformance.ts')).addConformance(fixture);
+if (banner) process.stdout.write(banner);
+if (delay) await sleep(Number(delay));
+
+process.stdout.on('error', () => {});
+createInterface({ input: process.stdin })
+  .on('line', (line) => {
+    if (mode === 'hang') return;
+    const message = JSON.parse(line);
+    if (mode === 'flap' && message.method === 'initialize') setTimeout(() => process.exit(1), 300);
+    fixture.receive(message);
+  })
+  .on('close', () => mode === 'stubborn' || process.exit(0));
