@@ -1,0 +1,74 @@
+import { type ChildProcessWithoutNullStreams, execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import type { Socket } from 'node:net';
+import { spawn } from 'cross-spawn';
+import { entryPath } from './paths.ts';
+import { MARK_VARIABLE, ProcessTree } from './process-tree.ts';
+
+export interface OwnedProcess {
+  /** Listen for `error` on it: that is how a missing command shows. */
+  child: ChildProcessWithoutNullStreams;
+  /** Ends it and all its descendants, by force after two seconds. This also happens when it exits. */
+  end: () => Promise<void>;
+}
+
+const IS_WINDOWS = process.platform === 'win32';
+const INSTANCE_MARK = randomUUID();
+
+// A shell does the waiting, as it costs a fraction of Node's memory. Its input ends when we die.
+const AWAIT_OUR_END = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || exec "$@" $groups';
+
+const groups = new Set<number>();
+let reaperInput: Socket | undefined;
+let spawned = 0;
+
+function startReaper(): Socket {
+  const reaper = spawn(
+    '/bin/sh',
+    ['-c', AWAIT_OUR_END, 'gatehouse-reaper', process.execPath, entryPath('reaper'), INSTANCE_MARK],
+    {
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+    },
+  );
+  const forget = (): void => (reaperInput = undefined);
+  reaper.on('error', forget).on('exit', forget).unref();
+  return (reaper.stdin as Socket).on('error', forget).unref();
+}
+
+async function endTree(child: ChildProcessWithoutNullStreams, pid: number, mark: string): Promise<void> {
+  if (IS_WINDOWS) {
+    // Once the child has exited, its id may belong to someone else.
+    if (child.exitCode !== null) return;
+    await new Promise((resolve) =>
+      execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, resolve),
+    );
+    return;
+  }
+  child.stdin.end();
+  await new ProcessTree([pid], mark).end();
+  groups.delete(pid);
+  reaperInput?.write(`${[...groups].join(' ')}\n`);
+}
+
+/** Starts a program with no shell, such that nothing of it outlives `end` or Gatehouse. */
+export function spawnOwned(
+  command: string,
+  args: string[],
+  options: { cwd?: string; env: Record<string, string> },
+): OwnedProcess {
+  const mark = `${INSTANCE_MARK}/${++spawned}/`;
+  if (!IS_WINDOWS) reaperInput ??= startReaper();
+  const env = { ...options.env, [MARK_VARIABLE]: mark };
+  const child = spawn(command, args, { cwd: options.cwd, env, detached: !IS_WINDOWS, windowsHide: true });
+  const { pid } = child;
+  if (pid === undefined) return { child, end: () => Promise.resolve() };
+
+  child.stdin.on('error', () => undefined);
+  if (reaperInput) reaperInput.write(`${[...groups.add(pid)].join(' ')}\n`);
+  let ending: Promise<void> | undefined;
+  const end = (): Promise<void> => (ending ??= endTree(child, pid, mark));
+  child.on('exit', () => void end());
+  return { child, end };
+}

@@ -1,0 +1,107 @@
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+
+/** Descendants inherit this variable, which finds those that left their process group. */
+export const MARK_VARIABLE = 'MCP_SUPERVISOR_MARK';
+
+const MARK = new RegExp(`${MARK_VARIABLE}=([\\w/-]+)`);
+const GRACE_MS = 2000;
+const POLL_MS = 40;
+
+interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  mark: string;
+}
+
+function readProcFile(pid: string, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+function listLinuxProcesses(): ProcessRow[] {
+  const statOf = (pid: string): string[] => readProcFile(pid, 'stat').split(') ').at(-1)?.split(' ') ?? [];
+  const ourStart = Number(statOf('self')[19]);
+  return readdirSync('/proc').flatMap((pid) => {
+    const stat = /^\d/.test(pid) ? statOf(pid) : [];
+    // Nothing older than we are can be ours, and a zombie is already dead.
+    if (!(Number(stat[19]) >= ourStart) || stat[0] === 'Z') return [];
+    const mark = MARK.exec(readProcFile(pid, 'environ'))?.[1] ?? '';
+    return { pid: Number(pid), parent: Number(stat[1]), group: Number(stat[2]), mark };
+  });
+}
+
+async function listProcesses(): Promise<ProcessRow[]> {
+  if (process.platform === 'linux') return listLinuxProcesses();
+  const args = ['-xEww', '-o', 'pid=,ppid=,pgid=,stat=,command='];
+  const { stdout } = await promisify(execFile)('/bin/ps', args, { maxBuffer: Infinity });
+  return stdout.split('\n').flatMap((line) => {
+    const [pid, parent, group, state] = line.trim().split(/\s+/, 4);
+    if (!state || state.startsWith('Z')) return [];
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      mark: MARK.exec(line)?.[1] ?? '',
+    };
+  });
+}
+
+let nextListing: Promise<ProcessRow[]> | undefined;
+
+/** Trees that end together share one listing. */
+function listSoon(): Promise<ProcessRow[]> {
+  return (nextListing ??= sleep(POLL_MS).then(() => {
+    nextListing = undefined;
+    return listProcesses();
+  }));
+}
+
+/** The processes of these groups, those whose mark starts with `mark`, and all their children. */
+export class ProcessTree {
+  readonly #groups: number[];
+  readonly #mark: string;
+  #members = new Set<number>();
+
+  constructor(groups: number[], mark: string) {
+    this.#groups = groups;
+    this.#mark = mark;
+  }
+
+  async end(): Promise<void> {
+    await this.#refresh();
+    this.#signal('SIGTERM');
+    // A stopped process acts on SIGTERM only once it runs again.
+    this.#signal('SIGCONT');
+    const deadline = Date.now() + GRACE_MS;
+    while (this.#members.size > 0 && Date.now() < deadline + GRACE_MS) {
+      await this.#refresh();
+      if (Date.now() > deadline) this.#signal('SIGKILL');
+    }
+  }
+
+  async #refresh(): Promise<void> {
+    const rows = await listSoon();
+    const isOurs = (row: ProcessRow): boolean =>
+      this.#members.has(row.pid) || this.#groups.includes(row.group) || row.mark.startsWith(this.#mark);
+    this.#members = new Set(rows.filter(isOurs).map((row) => row.pid));
+    for (const member of this.#members)
+      for (const row of rows) if (row.parent === member) this.#members.add(row.pid);
+  }
+
+  #signal(signal: NodeJS.Signals): void {
+    for (const pid of this.#members) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It ended by itself.
+      }
+    }
+  }
+}
