@@ -13,7 +13,10 @@ export interface ApprovalsFeature extends Lifecycle {
 
 export function createApprovals(host: Host): ApprovalsFeature {
   return {
-    handlers: {},
+    handlers: {
+      'approval.list': () => [],
+      'approval.status': () => ({ pending: 0, override: { mode: 'off', until: null } }),
+    } as Partial<ApprovalsFeature['handlers']> as ApprovalsFeature['handlers'],
     gate: () => ({ allowed: true }),
     hook: () => Promise.resolve({}),
     endpoint: {

@@ -1,7 +1,228 @@
 import { z } from 'zod';
+import {
+  type ApprovalLevel,
+  levelSchema,
+  RULE_EFFECTS,
+  type RuleEffect,
+  ruleSchema,
+} from './approvals-config.ts';
+import { type Done, type Face, operation, returns } from './operation.ts';
 
-export const approvalsConfigSchema = z.looseObject({});
+export { approvalsConfigSchema, levelSchema, policyShape, ruleListSchema } from './approvals-config.ts';
 
-export const approvalOperations = {};
+/** Claude Code's PermissionRequest hook, the `approve` tool, or a proxied tool that a rule marks "ask". */
+export type ApprovalSource = 'terminal' | 'headless' | 'proxy';
 
-export type ApprovalEvent = never;
+export type Risk = 'safe' | 'dangerous';
+
+export interface Question {
+  question: string;
+  header: string;
+  options: { label: string; description: string }[];
+  multiSelect: boolean;
+}
+
+/** What every face shows. Secrets are masked and hidden characters are spelled out, as in `\u{202e}`. */
+export interface Presentation {
+  kind: 'command' | 'diff' | 'question' | 'plan' | 'json';
+  /** One short line, such as "Run a command" or "Edit src/app.ts". Never enough to approve on. */
+  title: string;
+  /** The whole input, never cut. A face that cannot show all of it must say so. */
+  text: string;
+  /** Empty unless `kind` is `question`. Allowing then needs `answers`. */
+  questions: Question[];
+}
+
+export const ruleScopeSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('global') }),
+  z.object({ kind: z.literal('project'), project: z.string().min(1) }),
+  z.object({ kind: z.literal('channel'), channelId: z.string().min(1) }),
+]);
+export type RuleScope = z.infer<typeof ruleScopeSchema>;
+
+export interface ApprovalRequest {
+  /** Eight hex digits, drawn at random. */
+  id: string;
+  tool: string;
+  input: Record<string, unknown>;
+  project: string | null;
+  source: ApprovalSource;
+  /** Who asks, such as "Claude Code" or an MCP client's name. */
+  client: string;
+  risk: Risk;
+  /** Why a person is asked, as a sentence. */
+  reason: string;
+  /** ISO 8601, like `deadline`. */
+  requestedAt: string;
+  deadline: string;
+  /** Set for a run started from Discord, from its token. */
+  channelId: string | null;
+  userId: string | null;
+  presentation: Presentation;
+  /** What `remember: "session"` would cover, as in "this exact command"; null if it is not on offer. */
+  sessionOffer: string | null;
+  /** What `remember: "rule"` would save, and where; null if it is not on offer. */
+  ruleOffer: { rules: string[]; scope: RuleScope } | null;
+}
+
+export const OUTCOMES = ['allowed', 'denied', 'expired', 'withdrawn'] as const;
+/** Nothing runs on our word after `expired` (time ran out) or `withdrawn` (the caller or Gatehouse left). */
+export type Outcome = (typeof OUTCOMES)[number];
+
+export type Decider =
+  'person' | 'rule' | 'session' | 'level' | 'override' | 'timeout' | 'shutdown' | 'caller';
+
+export interface Resolution {
+  outcome: Outcome;
+  by: Decider;
+  /** Where the person answered; `terminal` is Claude Code's own dialog. */
+  where: Face | 'terminal' | null;
+  /** The Discord user id, or else the name of the account that runs Gatehouse. */
+  who: string | null;
+  /** The rule that decided, or the rules that the person saved. */
+  rule: string | null;
+  /** One sentence for every face, such as "Allowed for this session in the tray." It leaves out `who`. */
+  summary: string;
+  waitedMs: number;
+}
+
+/** A row of the audit log. Changes of the override and of rules are rows too, with the source `settings`. */
+export interface Decision extends Resolution {
+  /** Rises with every row; pass it as `before` for the next page. */
+  seq: number;
+  id: string;
+  at: string;
+  tool: string;
+  /** The presentation's text; the end of a very long one is left out, and marked so. */
+  text: string;
+  project: string | null;
+  source: ApprovalSource | 'settings';
+  risk: Risk;
+  channelId: string | null;
+}
+
+export interface ApprovalStats {
+  total: number;
+  outcomes: Record<Outcome, number>;
+  deciders: Partial<Record<Decider, number>>;
+  /** How long people took to answer; null when nobody has. */
+  medianWaitMs: number | null;
+  /** The most requested first. `asked` counts those that a person answered. */
+  tools: { tool: string; total: number; allowed: number; denied: number; asked: number }[];
+  rules: { rule: string; total: number }[];
+}
+
+export interface Override {
+  mode: 'off' | 'deny' | 'allow';
+  /** When it ends by itself, in ISO 8601. */
+  until: string | null;
+}
+
+export type ScopedPolicy = Record<RuleEffect, string[]> & { scope: RuleScope; level: ApprovalLevel | null };
+
+const period = { days: z.number().positive().optional().describe('Only the last so many days') };
+const logFilter = z.object({
+  ...period,
+  outcome: z.enum(OUTCOMES).optional(),
+  search: z.string().optional().describe('Text in the tool, input or project'),
+});
+const scope = ruleScopeSchema.default({ kind: 'global' });
+const ruleChange = {
+  input: z.object({ scope, effect: z.enum(RULE_EFFECTS), rule: ruleSchema }),
+  result: returns<Done>(),
+  public: true as const,
+  offline: true as const,
+};
+
+export const approvalOperations = {
+  'approval.list': operation({
+    summary: 'The requests that wait for an answer, oldest first',
+    input: z.object({}),
+    result: returns<ApprovalRequest[]>(),
+    public: true,
+  }),
+  'approval.answer': operation({
+    summary: 'Allow or deny a request; one that is already closed gives `conflict` and says how it ended',
+    input: z.object({
+      id: z.string(),
+      decision: z.enum(['allow', 'deny']),
+      remember: z.enum(['once', 'session', 'rule']).default('once'),
+      message: z.string().optional().describe('With deny: what Claude is told'),
+      answers: z
+        .array(z.array(z.union([z.int().min(0), z.string().trim().min(1)])).min(1))
+        .optional()
+        .describe('Per question, in order: the indexes of the chosen options, or the person’s own words'),
+    }),
+    result: returns<Resolution>(),
+    errors: ['not_found', 'conflict', 'bad_file'],
+    public: true,
+  }),
+  'approval.override': operation({
+    summary: 'Deny everything, allow everything for some minutes, or go back to the rules',
+    input: z
+      .object({ mode: z.enum(['off', 'deny', 'allow']), minutes: z.number().positive().max(1440).optional() })
+      .refine(({ mode, minutes }) => mode !== 'allow' || minutes !== undefined, {
+        path: ['minutes'],
+        message: 'Say for how many minutes everything is allowed',
+      }),
+    result: returns<Override>(),
+    public: true,
+  }),
+  'approval.status': operation({
+    summary: 'How many requests wait, and the override in force',
+    input: z.object({}),
+    result: returns<{ pending: number; override: Override }>(),
+    public: true,
+    offline: true,
+  }),
+  'approval.rules': operation({
+    summary: 'The rules and level of every scope',
+    input: z.object({}),
+    result: returns<ScopedPolicy[]>(),
+    public: true,
+    offline: true,
+  }),
+  'approval.addRule': operation({ summary: 'Add a rule', ...ruleChange, errors: ['not_found', 'bad_file'] }),
+  'approval.removeRule': operation({
+    summary: 'Remove a rule',
+    ...ruleChange,
+    errors: ['not_found', 'bad_file'],
+  }),
+  'approval.setLevel': operation({
+    summary: 'Set the level of a scope; null takes that of the wider scope',
+    input: z.object({ scope, level: levelSchema.nullable() }),
+    result: returns<Done>(),
+    errors: ['not_found', 'bad_file'],
+    public: true,
+    offline: true,
+  }),
+  'approval.log': operation({
+    summary: 'The audit log, newest first',
+    input: logFilter.extend({ limit: z.int().min(1).max(1000).default(50), before: z.int().optional() }),
+    result: returns<Decision[]>(),
+    public: true,
+    offline: true,
+  }),
+  'approval.stats': operation({
+    summary: 'Counts of decisions by outcome, decider, tool and rule',
+    input: z.object(period),
+    result: returns<ApprovalStats>(),
+    public: true,
+    offline: true,
+  }),
+  'approval.export': operation({
+    summary: 'The audit log as the text of a CSV or JSON file',
+    input: logFilter.extend({ format: z.enum(['csv', 'json']).default('csv') }),
+    result: returns<{ text: string }>(),
+    public: true,
+    offline: true,
+  }),
+};
+
+export type ApprovalEvent =
+  | { type: 'approval.requested'; request: ApprovalRequest }
+  /** Follows every `approval.requested` exactly once. */
+  | ({ type: 'approval.closed'; id: string } & Resolution)
+  | { type: 'approval.override'; override: Override }
+  /** The audit log grew, or a waiting request's source or offers changed. */
+  | { type: 'approval.changed' };
