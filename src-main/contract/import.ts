@@ -1,1 +1,90 @@
-export const importOperations = {};
+import { z } from 'zod';
+import type { Failure } from './errors.ts';
+import { operation, returns } from './operation.ts';
+import { nameSchema, type ServerEntry } from './server-entry.ts';
+
+export const IMPORT_CLIENTS = {
+  'claude-code': 'Claude Code',
+  'claude-desktop': 'Claude Desktop',
+  cursor: 'Cursor',
+  vscode: 'VS Code',
+  mcpproxy: 'mcpproxy',
+} as const;
+export type ImportClient = keyof typeof IMPORT_CLIENTS;
+
+export interface ImportCandidate {
+  /** Changes with the definition, so that `import.apply` adds only what was previewed. */
+  id: string;
+  /** Its name in Gatehouse; for a `duplicate`, the name of the server that it repeats. */
+  name: string;
+  /** Its name in the source. */
+  sourceName: string;
+  /** Null for pasted text, and for a file that no client keeps. */
+  client: ImportClient | null;
+  file: string | null;
+  /** The folder that the source ties it to, if any. */
+  project: string | null;
+  /**
+   * `new` and `renamed` (its name was taken by a different server) can be imported.
+   * A `duplicate` is already in Gatehouse or earlier in the list. An `invalid` one has a `problem`.
+   */
+  status: 'new' | 'renamed' | 'duplicate' | 'invalid';
+  problem: string | null;
+  /** For showing only, as secrets are masked. Null if invalid. */
+  entry: ServerEntry | null;
+  /** The command line or URL, masked. */
+  target: string;
+  /** It is off in its source, and arrives disabled. */
+  disabled: boolean;
+  groups: string[];
+  /** What was translated or left out, and what the person still has to do. */
+  notes: string[];
+}
+
+export interface ImportPreview {
+  candidates: ImportCandidate[];
+  /** The files that were read. */
+  files: string[];
+  /** Clients' files that exist but cannot be read. */
+  problems: Failure[];
+}
+
+export interface ImportResult extends ImportPreview {
+  /** Names of the servers that were added. */
+  added: string[];
+}
+
+/** With neither `file` nor `text`, the places where the clients keep their servers are searched. */
+const source = {
+  file: z.string().min(1).optional().describe('An absolute path; the format is recognised'),
+  text: z.string().optional().describe('JSON as a README shows it'),
+  name: nameSchema.optional().describe('For an entry that comes without a name'),
+  clients: z.array(z.enum(Object.keys(IMPORT_CLIENTS) as ImportClient[])).optional(),
+  project: z.string().optional().describe('Also search this folder’s files'),
+};
+
+export const importOperations = {
+  'import.preview': operation({
+    summary: 'The servers in a file, in pasted text or in the person’s clients; nothing is written',
+    input: z.object(source),
+    result: returns<ImportPreview>(),
+    errors: ['not_found', 'bad_file'],
+    public: true,
+    offline: true,
+  }),
+  'import.apply': operation({
+    summary: 'Add previewed servers; they are quarantined unless `trust` is true',
+    input: z.object({
+      ...source,
+      pick: z
+        .array(z.object({ id: z.string(), name: nameSchema.optional() }))
+        .optional()
+        .describe('Default: all that can be imported'),
+      trust: z.boolean().default(false),
+    }),
+    result: returns<ImportResult>(),
+    errors: ['not_found', 'bad_file', 'conflict'],
+    public: true,
+    offline: true,
+  }),
+};
