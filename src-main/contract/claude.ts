@@ -1,3 +1,227 @@
-export const claudeOperations = {};
+import { z } from 'zod';
+import { claudeEditSchema, type EditableScope, serverReferenceSchema } from './claude-edits.ts';
+import { operation, returns } from './operation.ts';
 
-export type ClaudeEvent = never;
+export type ClaudeKind = EditableScope | 'plugin' | 'managed' | 'connector';
+export type ClaudeState = 'loaded' | 'disabled' | 'pending' | 'shadowed' | 'blocked' | 'invalid';
+export type PluginMode = 'on' | 'soft_off' | 'hard_off';
+
+/** A key in a file, such as `projects["/code/app"].disabledMcpServers`. */
+export interface FileKey {
+  file: string;
+  key: string;
+}
+
+/** One definition of a server, and what an interactive Claude Code does with it in a trusted folder. */
+export interface ClaudeServer {
+  /** As Claude Code spells it. */
+  name: string;
+  kind: ClaudeKind;
+  /** Where it is defined. */
+  file: string;
+  state: ClaudeState;
+  reason: string;
+  decided_by: FileKey;
+  /** Whether `claude -p` starts it. */
+  headless: boolean;
+  transport: string;
+  /** The command line or URL as written, with secrets masked. */
+  target: string;
+  warnings: string[];
+  /** Set where the server needs approval, as those of `.mcp.json` do. */
+  approval: 'approved' | 'rejected' | 'pending' | null;
+  /** Whether the user's settings switch it off in every project. */
+  off_everywhere: boolean;
+  /** The id of its plugin, `name@marketplace`. */
+  plugin: string | null;
+  /** Set where the entry runs Gatehouse's bridge to one server. */
+  adopted_as: string | null;
+  /** The Gatehouse server whose tools are this server's: the adopted one, or one with the same command or URL. */
+  known_as: string | null;
+}
+
+export interface ClaudePlugin {
+  id: string;
+  mode: PluginMode;
+  /** False where this project's local settings decide. */
+  inherited: boolean;
+  reason: string;
+  servers: string[];
+}
+
+export interface ClaudeProblem {
+  /** `error`: Claude Code ignores the whole file, or does not start. */
+  level: 'error' | 'warning';
+  file: string;
+  message: string;
+  remedy: string;
+}
+
+export interface ClaudeProject {
+  folder: string;
+  /** Its key under `projects` in `.claude.json`. */
+  key: string;
+  trust: 'accepted' | 'inherited' | 'none';
+  servers: ClaudeServer[];
+  plugins: ClaudePlugin[];
+  problems: ClaudeProblem[];
+}
+
+export interface RecentProject {
+  folder: string;
+  /** The last part of `folder`. */
+  name: string;
+  last_used: string | null;
+}
+
+export interface Adoption {
+  /** Claude's name for it. */
+  name: string;
+  scope: EditableScope;
+  /** Null for user and Desktop servers. */
+  project: string | null;
+  /** Gatehouse's name for it. */
+  server: string;
+  /** What has changed behind our back since, if anything. */
+  drift: string | null;
+}
+
+export interface ClaudeStatus {
+  /** The `.claude.json` in use, and whether it exists. */
+  file: string;
+  found: boolean;
+  desktop_file: string;
+  desktop_found: boolean;
+  connected: { proxy: boolean; approvals: boolean; memory: boolean; desktop: boolean; ask_rules: boolean };
+  /** `permissions.defaultMode` in the user's settings. Unset means auto, which rarely asks. */
+  default_mode: string | null;
+  adoptions: Adoption[];
+  /** Faults in the files that every project shares, and in our own registration. */
+  problems: ClaudeProblem[];
+}
+
+export interface ClaudeEffect {
+  /** Null for Claude Desktop. */
+  project: string | null;
+  name: string;
+  kind: ClaudeKind;
+  /** Null where the definition does not exist. */
+  before: ClaudeState | null;
+  after: ClaudeState | null;
+  /** No edit named this server. */
+  side_effect: boolean;
+}
+
+export interface ClaudeOutcome {
+  /** A line per edit. */
+  summary: string[];
+  effects: ClaudeEffect[];
+  notes: string[];
+}
+
+export interface ClaudePreview extends ClaudeOutcome {
+  /** Unified diffs with secrets masked. */
+  files: { file: string; action: 'create' | 'change' | 'delete'; diff: string }[];
+  /** False when everything is as asked already. */
+  changed: boolean;
+  /** Pass it to `claude.apply` as `expect`. */
+  fingerprint: string;
+}
+
+export interface ClaudeApplied extends ClaudeOutcome {
+  /** For `claude.undo`; null when nothing had to change. */
+  id: string | null;
+  files: string[];
+}
+
+export interface ClaudeChange {
+  id: string;
+  at: string;
+  summary: string[];
+  files: string[];
+}
+
+const edits = z.array(claudeEditSchema);
+const byChange = z.object({ id: z.string().optional() });
+const stable = { public: true, offline: true } as const;
+
+export const claudeOperations = {
+  'claude.projects': operation({
+    summary: 'The folders that Claude Code has been used in and that still exist, latest first',
+    input: z.object({ limit: z.int().positive().optional() }),
+    result: returns<RecentProject[]>(),
+    errors: ['bad_file'],
+    ...stable,
+  }),
+  'claude.list': operation({
+    summary: 'What Claude Code loads in a folder and why; with `edits`, what it would load after them',
+    input: z.object({ project: z.string().min(1), edits: edits.default([]) }),
+    result: returns<ClaudeProject>(),
+    errors: ['not_found', 'bad_file'],
+    ...stable,
+  }),
+  'claude.grid': operation({
+    summary: 'The same for the latest projects at once',
+    input: z.object({ limit: z.int().positive().default(30), edits: edits.default([]) }),
+    result: returns<ClaudeProject[]>(),
+    errors: ['bad_file'],
+    offline: true,
+  }),
+  'claude.desktop': operation({
+    summary: 'The servers of Claude Desktop',
+    input: z.object({ edits: edits.default([]) }),
+    result: returns<{ file: string; servers: ClaudeServer[]; problems: ClaudeProblem[] }>(),
+    ...stable,
+  }),
+  'claude.entry': operation({
+    summary: 'One definition as written, for editing',
+    input: serverReferenceSchema,
+    result: returns<{ entry: unknown }>(),
+    errors: ['not_found', 'bad_file'],
+    offline: true,
+    verbatim: true,
+  }),
+  'claude.status': operation({
+    summary: 'Whether Claude’s files are readable, what is connected, and what is adopted',
+    input: z.object({}),
+    result: returns<ClaudeStatus>(),
+    ...stable,
+  }),
+  'claude.preview': operation({
+    summary: 'What a batch of edits would change; writes nothing',
+    input: z.object({ edits }),
+    result: returns<ClaudePreview>(),
+    errors: ['not_found', 'conflict', 'bad_file', 'read_only'],
+    ...stable,
+  }),
+  'claude.apply': operation({
+    summary: 'Make a batch of edits, all or none, as one change that can be undone',
+    input: z.object({ edits, expect: z.string().optional() }),
+    result: returns<ClaudeApplied>(),
+    errors: ['not_found', 'conflict', 'bad_file', 'read_only'],
+    ...stable,
+  }),
+  'claude.history': operation({
+    summary: 'The changes that can be undone, latest first',
+    input: z.object({}),
+    result: returns<ClaudeChange[]>(),
+    ...stable,
+  }),
+  'claude.previewUndo': operation({
+    summary: 'What undoing a change would do; writes nothing',
+    input: byChange,
+    result: returns<ClaudePreview & { id: string }>(),
+    errors: ['not_found', 'conflict', 'bad_file'],
+    offline: true,
+  }),
+  'claude.undo': operation({
+    summary: 'Revert a change, by default the latest, and keep what others wrote since',
+    input: byChange,
+    result: returns<ClaudeApplied>(),
+    errors: ['not_found', 'conflict', 'bad_file'],
+    ...stable,
+  }),
+};
+
+/** One of Claude's files changed, by our hand or another's. */
+export type ClaudeEvent = { type: 'claude.changed' };
