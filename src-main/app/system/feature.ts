@@ -1,18 +1,71 @@
 import type { Host, Lifecycle } from '../../common/host.ts';
+import type { desktopOperations, LaunchAtLogin } from '../../contract/desktop.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import { type Caller, DONE, type Handlers } from '../../contract/operation.ts';
 import type { BrowserApp } from '../../http/browser-app.ts';
-import type { Handlers } from '../../contract/operation.ts';
-import type { desktopOperations } from '../../contract/desktop.ts';
 
-export interface SystemFeature extends Lifecycle {
-  handlers: Handlers<typeof desktopOperations>;
+export interface LoginItem {
+  read(): LaunchAtLogin;
+  write(enabled: boolean): void;
 }
 
-export function createSystem(host: Host, shell: Shell, browserApp: BrowserApp): SystemFeature {
-  return { handlers: {} };
+/** What only the desktop app can do. */
+export interface DesktopControls {
+  loginItem: LoginItem;
+  show(): void;
+  pickFolder(): Promise<string | null>;
+  openPath(target: string): Promise<void>;
 }
 
 /** What hosts the services: the desktop app, or `gatehouse serve`. */
 export interface Shell {
   kind: 'desktop' | 'serve';
   quit(): void;
+  desktop?: DesktopControls;
+}
+
+export interface SystemFeature extends Lifecycle {
+  handlers: Handlers<typeof desktopOperations>;
+}
+
+const NO_LOGIN_ITEM: LaunchAtLogin = {
+  state: 'unavailable',
+  note: 'Only the desktop app can start at login. With no display, Claude starts Gatehouse when it needs it.',
+};
+
+export function createSystem(host: Host, shell: Shell, browserApp: BrowserApp): SystemFeature {
+  function desktop(): DesktopControls {
+    if (shell.desktop) return shell.desktop;
+    throw new GatehouseError('unavailable', 'Gatehouse is running with no display.', 'Open the desktop app.');
+  }
+
+  /** A browser may be on another machine, where nobody would see what opens here. */
+  function desktopInFrontOf({ face }: Caller): DesktopControls {
+    if (face !== 'browser') return desktop();
+    throw new GatehouseError('unavailable', 'A browser cannot do this.', 'Use the desktop app’s window.');
+  }
+
+  return {
+    handlers: {
+      'desktop.launchAtLogin': () => shell.desktop?.loginItem.read() ?? NO_LOGIN_ITEM,
+      'desktop.setLaunchAtLogin': ({ enabled }) => {
+        const { loginItem } = desktop();
+        loginItem.write(enabled);
+        host.events.emit({ type: 'desktop.changed' });
+        return loginItem.read();
+      },
+      'desktop.show': () => {
+        desktop().show();
+        return DONE;
+      },
+      'desktop.pickFolder': async (_input, caller) => ({ folder: await desktopInFrontOf(caller).pickFolder() }),
+      'desktop.openFile': async ({ which }, caller) => {
+        await desktopInFrontOf(caller).openPath(host.paths[which]);
+        return DONE;
+      },
+      'desktop.quitWarning': () => ({ warning: null }),
+      'desktop.browserLink': async () => browserApp.issueLink((await host.call('app.status', {})).url),
+      'desktop.doctor': () => [],
+    },
+  };
 }

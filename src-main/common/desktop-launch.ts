@@ -1,0 +1,52 @@
+// The bridge loads this, so it imports nothing heavy.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { PACKAGE_ROOT, type Paths } from './paths.ts';
+
+export interface Invocation {
+  command: string;
+  args: string[];
+}
+
+/** Starts the desktop app in the tray, with no window. */
+export const HIDDEN_FLAG = '--hidden';
+
+export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
+  if (process.platform === 'linux') return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+  return !env.SSH_CONNECTION;
+}
+
+/** Chromium refuses to start as root with its sandbox on. */
+export function sandboxFlags(): string[] {
+  return process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+}
+
+/** The AppImage file that we run from. A terminal inside another AppImage passes on that one's variables. */
+export function ownAppImage({ APPIMAGE, APPDIR }: NodeJS.ProcessEnv): string | undefined {
+  return APPDIR && process.execPath.startsWith(APPDIR + path.sep) ? APPIMAGE : undefined;
+}
+
+/** How to start the desktop app that this process is part of, by a path that lasts. */
+export function ownDesktopApp(env: NodeJS.ProcessEnv): Invocation {
+  const packaged = path.basename(path.dirname(PACKAGE_ROOT)).toLowerCase() === 'resources';
+  return {
+    command: ownAppImage(env) ?? process.execPath,
+    args: [...(packaged ? [] : [PACKAGE_ROOT]), ...sandboxFlags()],
+  };
+}
+
+/** Where the desktop app notes how it is started, for a command line that runs under plain Node. */
+export function desktopRecordPath(paths: Paths): string {
+  return path.join(paths.home, 'desktop', 'launch.json');
+}
+
+export function findDesktopApp(paths: Paths, env: NodeJS.ProcessEnv): Invocation | undefined {
+  if (process.versions.electron) return ownDesktopApp(env);
+  try {
+    const recorded = JSON.parse(readFileSync(desktopRecordPath(paths), 'utf8')) as Invocation;
+    const files = [recorded.command, ...recorded.args.filter((arg) => path.isAbsolute(arg))];
+    return files.every((file) => existsSync(file)) ? recorded : undefined;
+  } catch {
+    return undefined;
+  }
+}

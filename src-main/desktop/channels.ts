@@ -1,0 +1,2 @@
+export const CALL_CHANNEL = 'gatehouse:call';
+export const EVENT_CHANNEL = 'gatehouse:event';

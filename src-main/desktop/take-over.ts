@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Instance, startInstance } from '../app/instance.ts';
+import type { Shell } from '../app/system/feature.ts';
+import { connectToInstance, postJson } from '../common/instance-client.ts';
+import { resolvePaths } from '../common/paths.ts';
+import { codeOf } from '../contract/errors.ts';
+
+const HANDOVER_MS = 30_000;
+
+/** Resolves to whether an instance was there to ask. */
+async function askToQuit(env: NodeJS.ProcessEnv): Promise<boolean> {
+  const connection = await connectToInstance(resolvePaths(env));
+  if (!connection) return false;
+  await postJson(connection, '/api/app.quit', connection.endpoint.adminToken, {}).catch(() => undefined);
+  return true;
+}
+
+/** Becomes the instance, in place of a `gatehouse serve` if one runs. Its bridges reconnect by themselves. */
+export async function takeOver(env: NodeJS.ProcessEnv, shell: Shell): Promise<Instance> {
+  let deadline: number | undefined;
+  for (;;) {
+    try {
+      return await startInstance(env, shell);
+    } catch (error) {
+      if (codeOf(error) !== 'conflict') throw error;
+      if (await askToQuit(env)) deadline ??= Date.now() + HANDOVER_MS;
+      if (Date.now() > (deadline ?? 0)) throw error;
+      await sleep(50);
+    }
+  }
+}
