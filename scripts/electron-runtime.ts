@@ -71,12 +71,17 @@ export async function electronRuntime(): Promise<ElectronRuntime> {
   if (chosen) {
     const runtime = runtimeIn(chosen);
     if (runtime) return runtime;
-    throw new Error(`ELECTRON_OVERRIDE_DIST_PATH is ${chosen}, which holds no Electron. Correct or unset it.`);
+    throw new Error(
+      `ELECTRON_OVERRIDE_DIST_PATH is ${chosen}, which holds no Electron. Correct or unset it.`,
+    );
   }
 
   mkdirSync(cache, { recursive: true });
   // Test files start at once, and only one of them should download.
-  const release = await lock(cache, { stale: 600_000, retries: { retries: 1200, maxTimeout: 500, minTimeout: 100 } });
+  const release = await lock(cache, {
+    stale: 600_000,
+    retries: { retries: 1200, maxTimeout: 500, minTimeout: 100 },
+  });
   try {
     const runtime =
       runtimeIn(path.join(officialPackage, 'dist')) ??

@@ -36,7 +36,16 @@ export function setApplicationMenu({ show, openFile, quit }: MenuActions): void 
   const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }];
   const macAppMenu: Item = {
     label: app.name,
-    submenu: [{ role: 'about' }, SEPARATOR, settings, SEPARATOR, { role: 'services' }, ...hiding, SEPARATOR, exit],
+    submenu: [
+      { role: 'about' },
+      SEPARATOR,
+      settings,
+      SEPARATOR,
+      { role: 'services' },
+      ...hiding,
+      SEPARATOR,
+      exit,
+    ],
   };
   const file: Item[] = [{ label: 'Open config.json', click: () => openFile('config') }, SEPARATOR];
   const view: Item[] = [
@@ -58,7 +67,10 @@ export function setApplicationMenu({ show, openFile, quit }: MenuActions): void 
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
       ...(isMac ? [macAppMenu] : []),
-      { label: '&File', submenu: [...file, ...(isMac ? [] : [settings]), { role: 'close' }, ...(isMac ? [] : [exit])] },
+      {
+        label: '&File',
+        submenu: [...file, ...(isMac ? [] : [settings]), { role: 'close' }, ...(isMac ? [] : [exit])],
+      },
       { role: 'editMenu' },
       { label: '&View', submenu: view },
       ...(isMac ? [{ role: 'windowMenu' } satisfies Item] : []),

@@ -95,7 +95,10 @@ export class MainWindow {
   #rememberPlacement(window: BrowserWindow): void {
     const save = (): void => {
       try {
-        writePlacement(this.#placementFile, { bounds: window.getNormalBounds(), maximized: window.isMaximized() });
+        writePlacement(this.#placementFile, {
+          bounds: window.getNormalBounds(),
+          maximized: window.isMaximized(),
+        });
       } catch (error) {
         this.#log.error('Could not save the window’s position', error);
       }

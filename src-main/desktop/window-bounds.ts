@@ -5,7 +5,12 @@ import { z } from 'zod';
 export const MIN_SIZE = { width: 760, height: 520 };
 const FIRST_SIZE = { width: 1180, height: 780 };
 
-const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() });
+const boundsSchema = z.object({
+  x: z.int(),
+  y: z.int(),
+  width: z.int().positive(),
+  height: z.int().positive(),
+});
 const placementSchema = z.object({ bounds: boundsSchema, maximized: z.boolean() });
 
 export type Bounds = z.infer<typeof boundsSchema>;
@@ -34,7 +39,9 @@ function overlap(a: Bounds, b: Bounds): number {
 export function fitOnScreen(wanted: Bounds | undefined, primary: Bounds, screens: Bounds[]): Bounds {
   const showing =
     wanted &&
-    screens.filter((area) => overlap(wanted, area) > 0).sort((a, b) => overlap(wanted, b) - overlap(wanted, a))[0];
+    screens
+      .filter((area) => overlap(wanted, area) > 0)
+      .sort((a, b) => overlap(wanted, b) - overlap(wanted, a))[0];
   const area = showing ?? primary;
   const width = Math.min((wanted ?? FIRST_SIZE).width, area.width);
   const height = Math.min((wanted ?? FIRST_SIZE).height, area.height);

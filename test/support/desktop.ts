@@ -48,7 +48,10 @@ export async function launchDesktop(home: Home, options: DesktopOptions = {}) {
 
   /** The open window's page, once there is one. */
   async function window() {
-    const page = await until(() => app.windows().find((open) => open.url().startsWith('gatehouse:')), 'a window');
+    const page = await until(
+      () => app.windows().find((open) => open.url().startsWith('gatehouse:')),
+      'a window',
+    );
     await page.waitForLoadState();
     return page;
   }

@@ -110,7 +110,8 @@ export async function startDisplay({ capabilities = 'actions body body-markup' }
     list: (): Promise<ShownNotification[]> => panel('notifications'),
     waitFor: (text: string) =>
       until(
-        async () => (await notifications.list()).find(({ title, body }) => `${title}\n${body}`.includes(text)),
+        async () =>
+          (await notifications.list()).find(({ title, body }) => `${title}\n${body}`.includes(text)),
         `a notification with "${text}"`,
       ),
     /** Takes a button's key or label. */

@@ -58,7 +58,9 @@ export function createSystem(host: Host, shell: Shell, browserApp: BrowserApp): 
         desktop().show();
         return DONE;
       },
-      'desktop.pickFolder': async (_input, caller) => ({ folder: await desktopInFrontOf(caller).pickFolder() }),
+      'desktop.pickFolder': async (_input, caller) => ({
+        folder: await desktopInFrontOf(caller).pickFolder(),
+      }),
       'desktop.openFile': async ({ which }, caller) => {
         await desktopInFrontOf(caller).openPath(host.paths[which]);
         return DONE;
