@@ -1,0 +1,36 @@
+import { SvelteSet } from 'svelte/reactivity';
+import { attempt } from './action.svelte.ts';
+import { isTyping, matchesKeys } from './keys.ts';
+
+export interface Command {
+  title: string;
+  /** Shown beside the title, and searched with it. */
+  detail?: string;
+  /** A shortcut such as `Mod+N` or `Alt+M`; `Mod` is Command on macOS and Ctrl elsewhere. */
+  keys?: string;
+  /** The shortcut also works in a text field. */
+  whileTyping?: boolean;
+  run: () => unknown;
+}
+
+const sources = new SvelteSet<() => Command[]>();
+
+/** Offers commands in the palette, and binds their shortcuts, while the calling component lives. */
+export function provideCommands(source: () => Command[]): void {
+  $effect(() => {
+    sources.add(source);
+    return () => sources.delete(source);
+  });
+}
+
+export function allCommands(): Command[] {
+  return [...sources].flatMap((source) => source());
+}
+
+export function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || document.querySelector('dialog:modal')) return;
+  const command = allCommands().find(({ keys }) => keys !== undefined && matchesKeys(event, keys));
+  if (!command || (isTyping(event) && !command.whileTyping)) return;
+  event.preventDefault();
+  void attempt(command.run);
+}

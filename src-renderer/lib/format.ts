@@ -1,0 +1,74 @@
+import { createSubscriber } from 'svelte/reactivity';
+
+/** An ISO 8601 string, or milliseconds since 1970. */
+type Time = string | number;
+
+const whole = new Intl.NumberFormat('en');
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const percent = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'always', style: 'short' });
+const dateTime = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+});
+
+const everySecond = createSubscriber((update) => {
+  const timer = setInterval(update, 1000);
+  return () => clearInterval(timer);
+});
+
+/** `Date.now()` that makes the markup reading it update each second. */
+export function now(): number {
+  everySecond();
+  return Date.now();
+}
+
+export function formatNumber(value: number): string {
+  return whole.format(value);
+}
+
+/** 12.3K */
+export function formatCompact(value: number): string {
+  return compact.format(value);
+}
+
+export function formatPercent(fraction: number): string {
+  return percent.format(fraction);
+}
+
+/** "1 tool", "1,200 tools" */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? one : many}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms > 0 && ms < 1) return '<1 ms';
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor((seconds % 3600) / 60)} min`;
+}
+
+export function formatTime(time: Time): string {
+  return dateTime.format(new Date(time));
+}
+
+const UNITS: [Intl.RelativeTimeFormatUnit, seconds: number][] = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+];
+
+/** "5 min ago"; markup that shows it stays current. */
+export function formatAgo(time: Time): string {
+  const seconds = (new Date(time).getTime() - now()) / 1000;
+  const unit = UNITS.find(([, size]) => Math.abs(seconds) >= size);
+  return unit ? relative.format(Math.trunc(seconds / unit[1]), unit[0]).replace('.', '') : 'just now';
+}

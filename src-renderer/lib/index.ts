@@ -1,0 +1,11 @@
+export { action, attempt } from './action.svelte.ts';
+export { call, onEvent } from './call.ts';
+export { type Command, provideCommands } from './commands.svelte.ts';
+export * from './format.ts';
+export { formatKeys, isTyping, matchesKeys } from './keys.ts';
+export { type Live, live } from './live.svelte.ts';
+export { matchesWords } from './matches-words.ts';
+export { go, hrefOf, route } from './route.svelte.ts';
+export { saveText } from './save-text.ts';
+export { toast } from './toasts.svelte.ts';
+export { inElectron } from './transport.ts';

@@ -1,0 +1,92 @@
+<script lang="ts">
+  import { onMount, type Snippet } from 'svelte';
+  import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
+  import Button from './button.svelte';
+  import Modal from './modal.svelte';
+  import Notice from './notice.svelte';
+
+  interface Props {
+    title: string;
+    /** Called on Cancel, on Escape, and after `onconfirm` succeeds. Stop rendering the dialog then. */
+    onclose: () => void;
+    /** The confirming button's words. Without it the dialog only has Close. */
+    confirm?: string;
+    /** A rejection is shown in the dialog, which stays open with what was typed; so does returning false. */
+    onconfirm?: () => unknown;
+    danger?: boolean;
+    disabled?: boolean;
+    wide?: boolean;
+    /** Left side of the button row. */
+    footer?: Snippet;
+    children: Snippet;
+  }
+  let { title, onclose, confirm, onconfirm, danger, disabled, wide, footer, children }: Props = $props();
+
+  const id = $props.id();
+  let form: HTMLFormElement;
+  let busy = $state(false);
+  let failure = $state.raw<Failure>();
+
+  // Enter must never destroy or grant by accident, so focus starts in a text field or on the harmless button.
+  onMount(() => {
+    const fields = 'textarea, input:not([type=checkbox], [type=radio])';
+    const first = form.querySelector<HTMLElement>(danger ? '[data-harmless]' : `${fields}, [data-harmless]`);
+    queueMicrotask(() => first?.focus());
+  });
+
+  async function submit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (busy || disabled || !confirm) return;
+    busy = true;
+    failure = undefined;
+    try {
+      if ((await onconfirm?.()) !== false) onclose();
+    } catch (error) {
+      failure = toFailure(error);
+    }
+    busy = false;
+  }
+</script>
+
+<Modal width={wide ? 780 : 500} aria-labelledby={id} onclose={() => onclose()}>
+  <form onsubmit={submit} bind:this={form}>
+    <h2 {id}>{title}</h2>
+    <div class="body stack">{@render children()}</div>
+    {#if failure}
+      <div class="failure"><Notice tone="failed" title={failure.message}>{failure.remedy}</Notice></div>
+    {/if}
+    <footer class="row">
+      <div class="row grow">{@render footer?.()}</div>
+      <Button data-harmless onclick={() => onclose()}>{confirm ? 'Cancel' : 'Close'}</Button>
+      {#if confirm}
+        <Button type="submit" variant={danger ? 'danger' : 'primary'} {busy} {disabled}>{confirm}</Button>
+      {/if}
+    </footer>
+  </form>
+</Modal>
+
+<style>
+  form {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+  }
+  h2 {
+    padding: 18px 20px var(--space-2);
+  }
+  .body {
+    padding: var(--space-1) 20px 20px;
+    overflow: auto;
+  }
+  .body > :global(*) {
+    flex-shrink: 0;
+  }
+  .failure {
+    padding: 0 20px var(--space-3);
+  }
+  footer {
+    padding: var(--space-3) 20px;
+    border-top: 1px solid var(--border);
+    background: var(--surface-page);
+  }
+</style>

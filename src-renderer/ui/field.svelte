@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface ControlAttributes {
+    id: string;
+    'aria-describedby': string;
+    'aria-invalid': true | undefined;
+  }
+  interface Props {
+    label: string;
+    hint?: string;
+    error?: string;
+    /** Label and hint on the left and the control on the right, as in Settings. */
+    inline?: boolean;
+    /** Spread its argument on the control. */
+    children: Snippet<[ControlAttributes]>;
+  }
+  let { label, hint, error, inline = false, children }: Props = $props();
+  const id = $props.id();
+</script>
+
+<div class="field" class:inline>
+  <label for={id}>{label}</label>
+  <div class="control">
+    {@render children({ id, 'aria-describedby': `${id}-note`, 'aria-invalid': error ? true : undefined })}
+  </div>
+  <div id="{id}-note" class="note small">
+    {#if hint}<p class="muted">{hint}</p>{/if}
+    {#if error}<p class="error" role="alert">{error}</p>{/if}
+  </div>
+</div>
+
+<style>
+  .field {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    min-width: 0;
+  }
+  label {
+    font-weight: 500;
+  }
+  .control {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+  }
+  .field:not(.inline) > .control,
+  .field:not(.inline) p {
+    margin-top: var(--space-1);
+  }
+  .field:not(.inline) > .control > :global(:is(input:not([type='checkbox']), select, textarea)) {
+    flex: 1;
+  }
+  .inline {
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: center;
+    column-gap: var(--space-5);
+  }
+  .inline > .control {
+    grid-area: 1 / 2 / 3;
+  }
+  .error {
+    color: var(--failed);
+  }
+</style>

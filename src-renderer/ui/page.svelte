@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    subtitle?: string;
+    actions?: Snippet;
+    /** A fixed strip under the title, for tabs or filters. */
+    toolbar?: Snippet;
+    /** The body fills the page, unpadded, and its children scroll by themselves. */
+    fill?: boolean;
+    children: Snippet;
+  }
+  let { title, subtitle, actions, toolbar, fill = false, children }: Props = $props();
+</script>
+
+<header>
+  <div class="row">
+    <div class="grow">
+      <h1>{title}</h1>
+      {#if subtitle}<p class="muted truncate" title={subtitle}>{subtitle}</p>{/if}
+    </div>
+    {@render actions?.()}
+  </div>
+  {#if toolbar}<div class="row wrap">{@render toolbar()}</div>{/if}
+</header>
+{#if fill}
+  <div class="body fill">{@render children()}</div>
+{:else}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+  <div class="body" tabindex="0"><div class="column">{@render children()}</div></div>
+{/if}
+
+<style>
+  header {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-3);
+    padding: var(--space-4) var(--space-5);
+    border-bottom: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .body {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    overflow: auto;
+    outline-offset: -2px;
+  }
+  .fill,
+  .column {
+    display: flex;
+    flex-direction: column;
+  }
+  .column {
+    gap: var(--space-4);
+    max-width: 1120px;
+    margin: 0 auto;
+    padding: var(--space-5);
+  }
+</style>

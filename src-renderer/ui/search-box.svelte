@@ -1,0 +1,37 @@
+<script lang="ts">
+  import Search from '@lucide/svelte/icons/search';
+  import type { HTMLInputAttributes } from 'svelte/elements';
+
+  interface Props extends HTMLInputAttributes {
+    value: string;
+    /** Its accessible name and placeholder. */
+    label: string;
+  }
+  let { value = $bindable(), label, ...rest }: Props = $props();
+</script>
+
+<div>
+  <Search size={14} />
+  <input type="search" aria-label={label} placeholder={label} spellcheck="false" {...rest} bind:value />
+</div>
+
+<style>
+  div {
+    position: relative;
+    display: flex;
+    flex: 1 1 auto;
+    align-items: center;
+    min-width: 120px;
+    max-height: var(--control-height);
+  }
+  div > :global(svg) {
+    position: absolute;
+    left: 9px;
+    color: var(--text-muted);
+    pointer-events: none;
+  }
+  input {
+    width: 100%;
+    padding-left: 29px;
+  }
+</style>

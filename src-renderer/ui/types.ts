@@ -1,0 +1,10 @@
+import type { Component } from 'svelte';
+import type { Level } from '../../src-main/contract/servers.ts';
+
+export type Icon = Component<{ size?: number }>;
+export type Tone = Level | 'accent';
+
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+}
