@@ -3,7 +3,10 @@ import type { GatehouseEvent, Input, OperationName, Result } from '../../src-mai
 import { bridge } from './transport.ts';
 
 /** Runs an operation. A failure rejects with a `GatehouseError`. */
-export async function call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
+export async function call<Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+): Promise<Result<Name>> {
   // IPC cannot clone Svelte's state proxies, and both transports should see the same plain JSON.
   const plain: unknown = JSON.parse(JSON.stringify(input));
   return unwrap(await bridge.call(name, plain)) as Result<Name>;

@@ -1,4 +1,5 @@
 export { action, attempt } from './action.svelte.ts';
+export { appState } from './app-state.ts';
 export { call, onEvent } from './call.ts';
 export { type Command, provideCommands } from './commands.svelte.ts';
 export * from './format.ts';

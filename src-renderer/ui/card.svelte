@@ -22,7 +22,7 @@
       {@render actions?.()}
     </header>
   {/if}
-  <div class="body" class:stack={!flush}>{@render children()}</div>
+  <div class={['body', { stack: !flush }]}>{@render children()}</div>
 </section>
 
 <style>

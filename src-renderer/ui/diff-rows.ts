@@ -31,7 +31,13 @@ function hunksOf(source: DiffSource): StructuredPatchHunk[] {
   const removed = before.split('\n').map((line) => `-${line}`);
   const added = after.split('\n').map((line) => `+${line}`);
   return [
-    { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] },
+    {
+      oldStart: 1,
+      oldLines: removed.length,
+      newStart: 1,
+      newLines: added.length,
+      lines: [...removed, ...added],
+    },
   ];
 }
 

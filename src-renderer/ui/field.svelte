@@ -19,7 +19,7 @@
   const id = $props.id();
 </script>
 
-<div class="field" class:inline>
+<div class={['field', { inline }]}>
   <label for={id}>{label}</label>
   <div class="control">
     {@render children({ id, 'aria-describedby': `${id}-note`, 'aria-invalid': error ? true : undefined })}

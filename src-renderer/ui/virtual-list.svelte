@@ -19,8 +19,18 @@
     onend?: () => void;
     row: Snippet<[Item]>;
   }
-  let { items, key, label, rowHeight, selected = $bindable(), onselect, onopen, ontoggle, onend, row }: Props =
-    $props();
+  let {
+    items,
+    key,
+    label,
+    rowHeight,
+    selected = $bindable(),
+    onselect,
+    onopen,
+    ontoggle,
+    onend,
+    row,
+  }: Props = $props();
 
   const SPARE_ROWS = 6;
   const id = $props.id();
@@ -70,7 +80,8 @@
     }[event.key];
     if (to !== undefined) select(items[Math.max(0, Math.min(items.length - 1, to))]);
     else if (current !== undefined && event.key === 'Enter' && onopen) void attempt(() => onopen(current));
-    else if (current !== undefined && event.key === ' ' && ontoggle) void attempt(() => ontoggle(current, event));
+    else if (current !== undefined && event.key === ' ' && ontoggle)
+      void attempt(() => ontoggle(current, event));
     else return;
     event.preventDefault();
   }

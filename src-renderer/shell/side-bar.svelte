@@ -1,0 +1,111 @@
+<script lang="ts">
+  import Search from '@lucide/svelte/icons/search';
+  import type { Health, ViewName } from '../../src-main/contract/app.ts';
+  import type { Level } from '../../src-main/contract/servers.ts';
+  import { appState, formatKeys, hrefOf, route } from '../lib/index.ts';
+  import { VIEW_NAMES } from '../lib/route.svelte.ts';
+  import { Badge, Status } from '../ui/index.ts';
+  import { VIEWS } from './views.ts';
+
+  let { onsearch }: { onsearch: () => void } = $props();
+  const { status, servers, approvals } = appState();
+
+  const HEALTH: Record<Health, { level: Level; word: string }> = {
+    starting: { level: 'busy', word: 'Starting' },
+    running: { level: 'ok', word: 'Running' },
+    degraded: { level: 'attention', word: 'Degraded' },
+  };
+
+  const waiting: Partial<Record<ViewName, number>> = $derived({
+    servers: servers.data?.filter(
+      ({ level, state }) => state !== 'quarantined' && (level === 'failed' || level === 'attention'),
+    ).length,
+    review: status.data?.servers.quarantined,
+    approvals: approvals.data?.pending,
+  });
+</script>
+
+<nav aria-label="Views">
+  <div class="brand row">Gatehouse</div>
+  <button type="button" class="row muted" onclick={onsearch}>
+    <Search size={14} /><span class="grow">Commands</span><kbd>{formatKeys('Mod+K')}</kbd>
+  </button>
+  {#each VIEW_NAMES as view (view)}
+    {const { title, icon: Glyph } = VIEWS[view]}
+    <a class="row" href={hrefOf({ view })} aria-current={view === route.view ? 'page' : undefined}>
+      <Glyph size={16} />
+      <span class="grow">{title}</span>
+      {#if waiting[view]}
+        <Badge tone={view === 'servers' ? 'failed' : 'attention'}>
+          {waiting[view]}<span class="visually-hidden">waiting</span>
+        </Badge>
+      {/if}
+    </a>
+  {/each}
+  <div class="health" role="status">
+    {#if status.error}
+      <Status level="failed" word="Not answering" />
+    {:else if status.data}
+      <Status {...HEALTH[status.data.health]} />
+      <p class="muted small">{status.data.summary}</p>
+    {/if}
+  </div>
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: 2px;
+    width: 200px;
+    padding: var(--space-3) 10px;
+    overflow: auto;
+    border-right: 1px solid var(--border);
+    background: var(--surface-sunken);
+  }
+  .brand {
+    padding: var(--space-1) var(--space-2) var(--space-3);
+    font-size: var(--text-lg);
+    font-weight: 650;
+    letter-spacing: -0.015em;
+  }
+  a,
+  button {
+    flex: none;
+    gap: 10px;
+    height: 32px;
+    padding: 0 6px 0 10px;
+    border: 1px solid transparent;
+    border-radius: var(--radius);
+  }
+  button {
+    margin-bottom: var(--space-2);
+    border-color: var(--border);
+    background: var(--surface-page);
+    text-align: left;
+    cursor: pointer;
+  }
+  a {
+    color: var(--text-muted);
+    font-weight: 500;
+    text-decoration: none;
+  }
+  a:hover {
+    background: var(--surface-hover);
+    color: var(--text);
+  }
+  a[aria-current] {
+    border-color: var(--border);
+    background: var(--surface-raised);
+    color: var(--text);
+    box-shadow: var(--shadow-card);
+  }
+  a[aria-current] > :global(svg) {
+    color: var(--accent);
+  }
+  .health {
+    margin-top: auto;
+    padding: var(--space-3) 10px var(--space-1);
+  }
+</style>
