@@ -1,7 +1,119 @@
 import { z } from 'zod';
+import { type ApprovalLevel, policyShape } from './approvals-config.ts';
+import type { Failure } from './errors.ts';
+import { type Done, operation, returns } from './operation.ts';
 
-export const discordConfigSchema = z.looseObject({});
+export const discordIdSchema = z
+  .string('Put a Discord id in quotes: as a number it loses digits')
+  .regex(/^\d+$/, 'A Discord id is digits only; switch on Developer Mode in Discord and use Copy ID');
 
-export const discordOperations = {};
+const channelSchema = z.looseObject({
+  project: z.string().min(1).optional().describe('The folder in which messages of this channel run Claude'),
+  ...policyShape,
+});
 
-export type DiscordEvent = never;
+export const discordConfigSchema = z.looseObject({
+  enabled: z.boolean().optional().describe('If missing, Discord is on once a user or a channel is set'),
+  channel_id: discordIdSchema.optional().describe('The channel for requests that did not start in Discord'),
+  allowed_user_ids: z
+    .array(discordIdSchema)
+    .default([])
+    .describe('Who may answer and start sessions; ALLOWED_USER_ID overrides it'),
+  post_after: z
+    .number()
+    .min(0)
+    .max(86_400)
+    .default(0)
+    .describe('Seconds a request that did not start in Discord waits on the desktop before it is posted'),
+  base_folder: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A channel named like a folder in here runs Claude there; BASE_FOLDER overrides it'),
+  api_url: z
+    .url({ protocol: /^https?$/ })
+    .regex(
+      /^(https:|http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(\/|$))/,
+      'The token is sent there, so use https or a loopback address',
+    )
+    .default('https://discord.com/api'),
+  channels: z.record(discordIdSchema, channelSchema).default({}),
+});
+
+export type DiscordState = 'off' | 'connecting' | 'connected' | 'retrying' | 'failed';
+
+export interface DiscordUser {
+  id: string;
+  name: string;
+}
+
+export interface DiscordChannel {
+  id: string;
+  name: string;
+  server: string;
+  /** Where its messages run Claude, by config or by name. */
+  project: string | null;
+  /** Why the folder that it stands for cannot be used, with the remedy. */
+  problem: string | null;
+  level: ApprovalLevel | null;
+  running: boolean;
+}
+
+export interface DiscordStatus {
+  state: DiscordState;
+  summary: string;
+  /** Why requests may not reach Discord or be answered there. It can be set while connected; never while off. */
+  problem: Failure | null;
+  /** The variables that override the settings. */
+  overriddenBy: string[];
+  bot: (DiscordUser & { inviteUrl: string }) | null;
+  /** The text channels of the servers that the bot is in. */
+  channels: DiscordChannel[];
+  allowedUserIds: string[];
+  /** Who last pressed the button of a test message. That alone grants nothing. */
+  tester: DiscordUser | null;
+}
+
+export const discordOperations = {
+  'discord.status': operation({
+    summary: 'Whether Discord works, and if not, the cause and the remedy',
+    input: z.object({}),
+    result: returns<DiscordStatus>(),
+    public: true,
+  }),
+  'discord.setToken': operation({
+    summary: 'Keep the bot’s token as a secret, and connect with it',
+    input: z.object({
+      token: z
+        .string()
+        .trim()
+        .transform((token) => token.replace(/^Bot\s+/i, ''))
+        .pipe(z.string().regex(/^[\w.-]+$/, 'A bot token has only letters, digits, dots, - and _')),
+    }),
+    result: returns<Done>(),
+    errors: ['no_keychain', 'conflict', 'bad_file'],
+    public: true,
+  }),
+  'discord.reconnect': operation({
+    summary: 'Connect afresh, which also ends running sessions',
+    input: z.object({}),
+    result: returns<Done>(),
+    public: true,
+  }),
+  'discord.test': operation({
+    summary: 'Post a test message to the approvals channel',
+    input: z.object({}),
+    result: returns<Done>(),
+    errors: ['unavailable', 'forbidden', 'not_found', 'unauthorized'],
+    public: true,
+  }),
+  'discord.forget': operation({
+    summary: 'Switch Discord off and delete the stored token',
+    input: z.object({}),
+    result: returns<Done>(),
+    errors: ['no_keychain', 'bad_file'],
+    public: true,
+  }),
+};
+
+export type DiscordEvent = { type: 'discord.changed' };

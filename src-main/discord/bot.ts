@@ -1,0 +1,254 @@
+/** Loads discord.js, so it is imported only once Discord is set up. Here alone is decided who counts. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  ChannelType,
+  type Client,
+  Events,
+  type Interaction,
+  type Message,
+  OAuth2Scopes,
+  PermissionFlagsBits,
+  RESTEvents,
+  Routes,
+} from 'discord.js';
+import type { Host } from '../common/host.ts';
+import { own } from '../common/own.ts';
+import type { RunTokens } from '../common/ports.ts';
+import type { DiscordChannel, DiscordStatus, DiscordUser } from '../contract/discord.ts';
+import { explain, GatehouseError } from '../contract/errors.ts';
+import { answerByInteraction, answerByReaction, whisper } from './answers.ts';
+import { COMMANDS, runCommand } from './commands.ts';
+import { Connection, type Login } from './connection.ts';
+import { buttonRow } from './controls.ts';
+import { RATE_LIMITED } from './faults.ts';
+import { Outbox } from './outbox.ts';
+import { type ChannelName, projectOf } from './projects.ts';
+import { Prompts } from './prompts.ts';
+import { Session, type SessionParts } from './session.ts';
+import { allowedUserIds } from './settings.ts';
+import { openStore } from './store.ts';
+
+/** How long quitting waits for the last messages. */
+const FAREWELL_MS = 3000;
+
+const INVITE = {
+  scopes: [OAuth2Scopes.Bot, OAuth2Scopes.ApplicationsCommands],
+  permissions: [
+    PermissionFlagsBits.ViewChannel,
+    PermissionFlagsBits.SendMessages,
+    PermissionFlagsBits.ReadMessageHistory,
+    PermissionFlagsBits.AddReactions,
+    PermissionFlagsBits.AttachFiles,
+  ],
+};
+
+export class Bot {
+  readonly #host: Host;
+  readonly #parts: SessionParts;
+  readonly #connection: Connection;
+  readonly #prompts: Prompts;
+  readonly #sessions = new Map<string, Session>();
+  #tester: DiscordUser | null = null;
+  #rateLimited = false;
+  #commandsOffered = false;
+  #stopping = false;
+
+  constructor(host: Host, runTokens: RunTokens, login: Login) {
+    const outbox = new Outbox(() => this.#connection.client, this.#changed);
+    this.#host = host;
+    this.#parts = { host, runTokens, outbox, store: openStore(host.state) };
+    this.#prompts = new Prompts(host, outbox, this.#parts.store);
+    this.#connection = new Connection(
+      login,
+      { attach: (client) => this.#attach(client), changed: () => this.#connectionChanged() },
+      host.log,
+    );
+  }
+
+  async start(): Promise<void> {
+    await this.#prompts.start();
+    this.#connection.open();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    const sessions = [...this.#sessions.values()];
+    await Promise.all(
+      sessions.map(async (session) => {
+        const stopped = await session.stop();
+        if (stopped) session.feed.warn(`Gatehouse is disconnecting. ${stopped}`);
+      }),
+    );
+    const lastMessages = [this.#prompts.finish(), ...sessions.map(({ feed }) => feed.flushed())];
+    await Promise.race([Promise.all(lastMessages), sleep(FAREWELL_MS, undefined, { ref: false })]);
+    this.#prompts.setOnline(false);
+    await Promise.race([this.#connection.close(), sleep(FAREWELL_MS, undefined, { ref: false })]);
+  }
+
+  status(): Pick<DiscordStatus, 'state' | 'problem' | 'bot' | 'channels' | 'tester'> {
+    const { state, problem, client } = this.#connection;
+    const rateLimit = this.#rateLimited ? RATE_LIMITED : null;
+    return {
+      state,
+      problem: problem ?? this.#parts.outbox.problem ?? rateLimit ?? this.#prompts.problem,
+      bot: client.user && {
+        id: client.user.id,
+        name: client.user.username,
+        inviteUrl: client.generateInvite(INVITE),
+      },
+      channels: [...client.channels.cache.values()].flatMap((channel) =>
+        channel.type === ChannelType.GuildText ? [this.#describe(channel, channel.guild.name)] : [],
+      ),
+      tester: this.#tester,
+    };
+  }
+
+  settingsChanged(): void {
+    this.#parts.outbox.forgetFaults();
+    this.#prompts.retryRefused();
+    this.#offerCommands();
+  }
+
+  async sendTest(): Promise<void> {
+    const channelId = this.#host.config.current.discord.channel_id;
+    if (channelId === undefined)
+      throw new GatehouseError(
+        'not_found',
+        'No channel is chosen.',
+        'Choose one, or set discord.channel_id.',
+      );
+    await this.#parts.outbox.send(channelId, {
+      content: '**Gatehouse can post here.** Press the button to check that your answers reach it.',
+      components: [buttonRow(['test'])],
+    });
+    this.#prompts.retryRefused();
+  }
+
+  readonly #changed = (): void => this.#host.events.emit({ type: 'discord.changed' });
+
+  #describe({ id, name }: ChannelName, server: string): DiscordChannel {
+    const settings = own(this.#host.config.current.discord.channels, id);
+    const known = {
+      id,
+      name,
+      server,
+      level: settings?.level ?? null,
+      running: this.#sessions.get(id)?.running ?? false,
+    };
+    try {
+      return { ...known, project: projectOf(this.#host, { id, name }) ?? null, problem: null };
+    } catch (error) {
+      return { ...known, project: null, problem: explain(error) };
+    }
+  }
+
+  #connectionChanged(): void {
+    const { state, problem } = this.#connection;
+    this.#prompts.setOnline(state === 'connected');
+    this.#offerCommands();
+    this.#changed();
+    if (state !== 'failed' || !problem) return;
+    const open = { view: 'settings', item: 'discord' } as const;
+    this.#host.events.emit({
+      type: 'app.notice',
+      title: 'Discord is not working',
+      body: problem.message,
+      open,
+    });
+  }
+
+  #offerCommands(): void {
+    const { state, client } = this.#connection;
+    if (this.#commandsOffered || state !== 'connected' || !client.application) return;
+    this.#commandsOffered = true;
+    client.rest
+      .put(Routes.applicationCommands(client.application.id), { body: COMMANDS })
+      .catch((error: unknown) => {
+        this.#commandsOffered = false;
+        this.#host.log.error('Cannot register the slash commands', error);
+      });
+  }
+
+  #attach(client: Client): void {
+    const handle = (work: Promise<unknown>): void =>
+      void work.catch((error: unknown) => this.#host.log.error('Cannot act on a Discord event', error));
+    const setRateLimited = (limited: boolean): void => {
+      if (limited === this.#rateLimited) return;
+      this.#rateLimited = limited;
+      this.#changed();
+    };
+    client.rest
+      .on(RESTEvents.RateLimited, () => setRateLimited(true))
+      .on(RESTEvents.Response, (_request, { status }) => setRateLimited(status === 429));
+    client
+      .on(Events.InteractionCreate, (interaction) => handle(this.#interaction(interaction)))
+      .on(Events.MessageCreate, (message) => this.#message(message))
+      .on(Events.MessageReactionAdd, ({ message, emoji }, user) =>
+        handle(this.#reaction(message.id, emoji.toString(), user.id)),
+      )
+      .on(Events.MessageDelete, ({ id }) => handle(this.#prompts.deleted(id)))
+      .on(Events.MessageBulkDelete, (messages) =>
+        messages.forEach(({ id }) => handle(this.#prompts.deleted(id))),
+      );
+    for (const event of [
+      Events.GuildCreate,
+      Events.GuildDelete,
+      Events.ChannelCreate,
+      Events.ChannelUpdate,
+      Events.ChannelDelete,
+    ] as const)
+      client.on(event, this.#changed);
+  }
+
+  #counts(userId: string): boolean {
+    // Our own ✅ must not count, even if someone lists the bot's id as theirs.
+    const isOurs = userId === this.#connection.client.user?.id;
+    return !this.#stopping && !isOurs && allowedUserIds(this.#host).includes(userId);
+  }
+
+  #session(channelId: string): Session {
+    const session = this.#sessions.get(channelId) ?? new Session(this.#parts, channelId);
+    this.#sessions.set(channelId, session);
+    return session;
+  }
+
+  async #reaction(messageId: string, emoji: string, userId: string): Promise<void> {
+    const prompt = this.#counts(userId) && (await this.#prompts.on(messageId));
+    if (prompt) await answerByReaction(this.#host, prompt, emoji, userId);
+  }
+
+  async #interaction(interaction: Interaction): Promise<void> {
+    if (!interaction.isRepliable()) return;
+    const { user, channel } = interaction;
+    if (interaction.isButton() && interaction.customId === 'test') {
+      this.#tester = { id: user.id, name: user.username };
+      this.#changed();
+      const next = this.#counts(user.id)
+        ? 'You can answer requests.'
+        : 'Now confirm in its Settings that this is you.';
+      return whisper(interaction, `Gatehouse heard you. ${next}`);
+    }
+    if (!this.#counts(user.id))
+      return whisper(interaction, 'You are not one of the people who may use this bot.');
+    if (interaction.isMessageComponent() || (interaction.isModalSubmit() && interaction.isFromMessage()))
+      return answerByInteraction(this.#host, interaction, await this.#prompts.on(interaction.message.id));
+    if (!interaction.isChatInputCommand()) return;
+    const place = {
+      id: interaction.channelId,
+      name: channel?.type === ChannelType.GuildText ? channel.name : '',
+    };
+    return runCommand({ ...this.#parts, interaction, channel: place, session: this.#session(place.id) });
+  }
+
+  #message({ author, channel, content, attachments, system }: Message): void {
+    // A thread has an id and a name of its own, and so would escape its channel's level.
+    if (author.bot || system || channel.type !== ChannelType.GuildText || !this.#counts(author.id)) return;
+    const { project, problem } = this.#describe(channel, '');
+    if (project === null && problem === null) return;
+    const session = this.#session(channel.id);
+    if (attachments.size > 0)
+      session.feed.warn('Claude is not shown attachments. Put the file in the project instead.');
+    if (content.trim() !== '')
+      session.add({ channel: { id: channel.id, name: channel.name }, userId: author.id, prompt: content });
+  }
+}

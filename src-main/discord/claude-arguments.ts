@@ -1,0 +1,75 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { own } from '../common/own.ts';
+import { readTextIfExists } from '../common/text-file.ts';
+import type { ApprovalLevel, ScopedPolicy } from '../contract/approvals.ts';
+import { PROMPT_TOOL } from './run-config.ts';
+import type { SettingsHost } from './settings.ts';
+
+/** Everything that an allow rule in Claude Code's own settings could wave past a restrictive level. */
+const ACTING_TOOLS = [
+  'Bash',
+  'PowerShell',
+  'Monitor',
+  'Edit',
+  'Write',
+  'NotebookEdit',
+  'WebFetch',
+  'WebSearch',
+  'mcp__*',
+];
+
+const trustSchema = z.object({
+  projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })),
+});
+
+/** Whether the person accepted Claude Code's trust dialog for this very folder. In doubt they did not. */
+export function isTrustedByClaude({ env, paths }: SettingsHost, project: string): boolean {
+  try {
+    const text = readTextIfExists(path.join(env.CLAUDE_CONFIG_DIR || paths.userHome, '.claude.json'));
+    const { projects } = trustSchema.parse(JSON.parse(text ?? ''));
+    return own(projects, project.replaceAll(path.sep, '/'))?.hasTrustDialogAccepted === true;
+  } catch {
+    return false;
+  }
+}
+
+interface RunPlan {
+  mcpConfig: string;
+  sessionId: string | undefined;
+  trusted: boolean;
+  policies: ScopedPolicy[];
+}
+
+/** The policies that bear on a run, the narrowest first. */
+export function policiesFor(all: ScopedPolicy[], channelId: string, project: string): ScopedPolicy[] {
+  const inProject = (folder: string): boolean =>
+    `${project}${path.sep}`.startsWith(path.join(folder, path.sep));
+  return [
+    ...all.filter(({ scope }) => scope.kind === 'channel' && scope.channelId === channelId),
+    ...all.filter(({ scope }) => scope.kind === 'project' && inProject(scope.project)),
+    ...all.filter(({ scope }) => scope.kind === 'global'),
+  ];
+}
+
+export function levelOf(policies: ScopedPolicy[]): ApprovalLevel {
+  return policies.find(({ level }) => level !== null)?.level ?? 'standard';
+}
+
+/** The prompt goes to stdin, where it cannot be taken for a flag. */
+export function claudeArguments({ mcpConfig, sessionId, trusted, policies }: RunPlan): string[] {
+  // Our rules see only what Claude Code asks about, and an ask rule makes it ask whatever else it is told.
+  const ask = [
+    ...policies.flatMap((policy) => [...policy.deny, ...policy.ask]),
+    ...(['read_only', 'strict'].includes(levelOf(policies)) ? ACTING_TOOLS : []),
+  ];
+  return [
+    ...['-p', '--output-format', 'stream-json', '--verbose'],
+    ...['--permission-mode', 'default', '--permission-prompt-tool', PROMPT_TOOL],
+    ...['--mcp-config', mcpConfig],
+    ...['--settings', JSON.stringify({ permissions: { ask } })],
+    // Headless runs show no trust dialog, and would run a strange folder's hooks and servers.
+    ...(trusted ? [] : ['--setting-sources', 'user']),
+    ...(sessionId ? ['--resume', sessionId] : []),
+  ];
+}

@@ -1,0 +1,96 @@
+import { Client, Events, GatewayIntentBits, Options, Partials } from 'discord.js';
+import type { Log } from '../common/host.ts';
+import type { DiscordState } from '../contract/discord.ts';
+import type { Failure } from '../contract/errors.ts';
+import { closeFailure, CONNECTION_LOST, isPassing, loginFailure } from './faults.ts';
+
+export interface Login {
+  token: string;
+  apiUrl: string;
+  /** Needs a privileged intent, so it is asked for only when sessions are set up. */
+  readsMessages: boolean;
+}
+
+interface Listener {
+  /** Called for each client before it logs in; one whose login failed cannot be used again. */
+  attach(client: Client): void;
+  changed(): void;
+}
+
+const FIRST_RETRY_MS = 1000;
+const LAST_RETRY_MS = 60_000;
+
+function createClient({ apiUrl, readsMessages }: Login): Client {
+  return new Client({
+    intents: [
+      GatewayIntentBits.Guilds,
+      GatewayIntentBits.GuildMessages,
+      GatewayIntentBits.GuildMessageReactions,
+      ...(readsMessages ? [GatewayIntentBits.MessageContent] : []),
+    ],
+    // Without these, reactions and deletions are dropped unless the message is cached, and we cache none.
+    partials: [Partials.Message, Partials.Reaction, Partials.User],
+    makeCache: Options.cacheWithLimits({ MessageManager: 0 }),
+    allowedMentions: { parse: [] },
+    rest: { api: apiUrl.replace(/\/+$/, '') },
+  });
+}
+
+/** The gateway connection and its true state, which `Client.isReady()` does not tell. */
+export class Connection {
+  state: DiscordState = 'connecting';
+  problem: Failure | null = null;
+  client: Client;
+  readonly #login: Login;
+  readonly #listener: Listener;
+  readonly #log: Log;
+  #retry: NodeJS.Timeout | undefined;
+
+  constructor(login: Login, listener: Listener, log: Log) {
+    this.#login = login;
+    this.#listener = listener;
+    this.#log = log;
+    this.client = createClient(login);
+  }
+
+  /** Once logged in, discord.js reconnects by itself; until then we do. */
+  open(retryMs = FIRST_RETRY_MS): void {
+    const { client } = this;
+    const enter = (state: DiscordState, problem: Failure | null): void => {
+      if (client !== this.client || this.state === 'off' || this.state === 'failed') return;
+      if (problem && problem.message !== this.problem?.message) this.#log.error(problem.message);
+      this.state = state;
+      this.problem = problem;
+      this.#listener.changed();
+    };
+    const connected = (): void => enter('connected', null);
+    client
+      .on(Events.ClientReady, connected)
+      .on(Events.ShardReady, () => client.isReady() && connected())
+      .on(Events.ShardResume, connected)
+      .on(Events.ShardReconnecting, () => enter('retrying', CONNECTION_LOST))
+      .on(Events.ShardDisconnect, ({ code }) => enter('failed', closeFailure(code)))
+      .on(Events.Error, (error) => this.#log.error('Discord failed', error));
+    this.#listener.attach(client);
+
+    client.login(this.#login.token).then(
+      // A login that was under way when we closed must not leave its socket open.
+      () => this.state === 'off' && client.destroy(),
+      (error: unknown) => {
+        const failure = loginFailure(error);
+        enter(isPassing(failure) ? 'retrying' : 'failed', failure);
+        if (this.state !== 'retrying') return;
+        this.#retry = setTimeout(() => {
+          this.client = createClient(this.#login);
+          this.open(Math.min(retryMs * 2, LAST_RETRY_MS));
+        }, retryMs);
+      },
+    );
+  }
+
+  async close(): Promise<void> {
+    this.state = 'off';
+    clearTimeout(this.#retry);
+    await this.client.destroy();
+  }
+}
