@@ -1,9 +1,10 @@
 /** Turns an allowed user's click, choice, form or reaction into an answer for the queue. */
 import {
-  type MessageComponentInteraction,
+  type ButtonInteraction,
   MessageFlags,
   type ModalMessageModalSubmitInteraction,
   type RepliableInteraction,
+  type StringSelectMenuInteraction,
 } from 'discord.js';
 import type { Host } from '../common/host.ts';
 import { own } from '../common/own.ts';
@@ -14,8 +15,8 @@ import { plain } from './markdown.ts';
 import type { LivePrompt } from './prompts.ts';
 
 type Answer = Omit<Input<'approval.answer'>, 'id'>;
-type AnswersHost = Pick<Host, 'call' | 'log'>;
-export type PromptInteraction = MessageComponentInteraction | ModalMessageModalSubmitInteraction;
+type AnswersHost = Pick<Host, 'call'>;
+type PromptInteraction = ButtonInteraction | StringSelectMenuInteraction | ModalMessageModalSubmitInteraction;
 
 const BUTTON_ANSWERS: Record<string, Answer> = {
   allow: { decision: 'allow' },

@@ -31,6 +31,9 @@ import { openStore } from './store.ts';
 /** How long quitting waits for the last messages. */
 const FAREWELL_MS = 3000;
 
+/** Discord spaces out reactions and bursts of messages as a matter of course. */
+const ROUTINE_WAIT_MS = 5000;
+
 const INVITE = {
   scopes: [OAuth2Scopes.Bot, OAuth2Scopes.ApplicationsCommands],
   permissions: [
@@ -178,7 +181,7 @@ export class Bot {
       this.#changed();
     };
     client.rest
-      .on(RESTEvents.RateLimited, () => setRateLimited(true))
+      .on(RESTEvents.RateLimited, ({ retryAfter }) => setRateLimited(retryAfter > ROUTINE_WAIT_MS))
       .on(RESTEvents.Response, (_request, { status }) => setRateLimited(status === 429));
     client
       .on(Events.InteractionCreate, (interaction) => handle(this.#interaction(interaction)))
@@ -230,7 +233,11 @@ export class Bot {
     }
     if (!this.#counts(user.id))
       return whisper(interaction, 'You are not one of the people who may use this bot.');
-    if (interaction.isMessageComponent() || (interaction.isModalSubmit() && interaction.isFromMessage()))
+    if (
+      interaction.isButton() ||
+      interaction.isStringSelectMenu() ||
+      (interaction.isModalSubmit() && interaction.isFromMessage())
+    )
       return answerByInteraction(this.#host, interaction, await this.#prompts.on(interaction.message.id));
     if (!interaction.isChatInputCommand()) return;
     const place = {

@@ -2,7 +2,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { own } from '../common/own.ts';
 import { readTextIfExists } from '../common/text-file.ts';
-import type { ApprovalLevel, ScopedPolicy } from '../contract/approvals.ts';
+import type { ApprovalLevel } from '../contract/approvals-config.ts';
+import type { ScopedPolicy } from '../contract/approvals.ts';
 import { PROMPT_TOOL } from './run-config.ts';
 import type { SettingsHost } from './settings.ts';
 

@@ -19,7 +19,6 @@ const resultSchema = z.object({
   is_error: z.boolean(),
   result: z.string().optional(),
   errors: z.array(z.string()).default([]),
-  total_cost_usd: z.number().optional(),
 });
 
 const eventSchema = z.discriminatedUnion('type', [

@@ -75,7 +75,7 @@ export class Connection {
 
     client.login(this.#login.token).then(
       // A login that was under way when we closed must not leave its socket open.
-      () => this.state === 'off' && client.destroy(),
+      () => (this.state === 'off' ? client.destroy() : undefined),
       (error: unknown) => {
         const failure = loginFailure(error);
         enter(isPassing(failure) ? 'retrying' : 'failed', failure);
