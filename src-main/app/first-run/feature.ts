@@ -1,11 +1,127 @@
-import type { Host, Lifecycle } from '../../common/host.ts';
-import type { Handlers } from '../../contract/operation.ts';
-import type { firstRunOperations } from '../../contract/first-run.ts';
+import type { Host } from '../../common/host.ts';
+import type { ClaudeEdit } from '../../contract/claude-edits.ts';
+import { type Failure, GatehouseError, toFailure } from '../../contract/errors.ts';
+import type { FirstRunChoices, firstRunOperations } from '../../contract/first-run.ts';
+import type { ImportCandidate } from '../../contract/import.ts';
+import { type Caller, DONE, type Handlers } from '../../contract/operation.ts';
+import { findServers, OTHER_CLIENTS } from './survey.ts';
 
-export interface FirstRunFeature extends Lifecycle {
-  handlers: Handlers<typeof firstRunOperations>;
+const MIGRATIONS = ['CREATE TABLE first_run (finished_at TEXT NOT NULL)'];
+const ASKING_MODES = ['default', 'manual', 'plan', 'acceptEdits'];
+
+type FirstRunHost = Pick<Host, 'call' | 'config' | 'paths' | 'state'>;
+
+interface Plan {
+  edits: ClaudeEdit[];
+  copies: ImportCandidate[];
 }
 
-export function createFirstRun(host: Host): FirstRunFeature {
-  return { handlers: {} };
+async function plan(host: FirstRunHost, choices: FirstRunChoices): Promise<Plan> {
+  const { adoptable, copyable } = await findServers(host);
+  const chosen = new Set(choices.servers);
+  const adopted = adoptable.filter(({ found }) => chosen.has(found.id));
+  const copies = copyable.filter(({ found }) => chosen.has(found.id)).map(({ candidate }) => candidate);
+  if (adopted.length + copies.length < chosen.size) {
+    throw new GatehouseError(
+      'conflict',
+      'A chosen server has changed in its client since it was listed.',
+      'Go back and choose again. Nothing was written.',
+    );
+  }
+  const { approvals, askAlways, memory } = choices;
+  const edits = adopted.map(({ reference }): ClaudeEdit => ({ action: 'adopt', ...reference }));
+  if (chosen.size > 0 || approvals || memory) {
+    const proxy = copies.length > 0;
+    edits.push({
+      action: 'connect',
+      proxy,
+      approvals,
+      memory,
+      ask_rules: true,
+      default_mode: approvals && askAlways,
+    });
+  }
+  return { edits, copies };
+}
+
+export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof firstRunOperations> } {
+  const { call, config, state } = host;
+  const serverNames = (): string[] => Object.keys(config.current.mcpServers);
+  /** In the order of doing. A step is dropped once it is undone, so a failed undo can be tried again. */
+  let undoSteps: ((caller: Caller) => Promise<unknown>)[] = [];
+
+  async function copyServers(copies: ImportCandidate[], caller: Caller): Promise<void> {
+    const pick = copies.map(({ id }) => ({ id }));
+    const { added } = await call('import.apply', { clients: OTHER_CLIENTS, pick }, caller);
+    for (const name of added) undoSteps.push((by) => call('server.remove', { name }, by));
+  }
+
+  async function launchAtLogin(caller: Caller): Promise<void> {
+    const { state: now, note } = await call('desktop.setLaunchAtLogin', { enabled: true }, caller);
+    undoSteps.push((by) => call('desktop.setLaunchAtLogin', { enabled: false }, by));
+    if (now !== 'on')
+      throw new GatehouseError('unavailable', 'Gatehouse will not start at login yet.', note ?? '');
+  }
+
+  return {
+    handlers: {
+      'firstRun.status': async () => {
+        const finished = state.open('first-run', MIGRATIONS).prepare('SELECT 1 FROM first_run').get();
+        if (finished || serverNames().length > 0) return { due: false };
+        const { connected } = await call('claude.status', {});
+        return { due: !Object.values(connected).includes(true) };
+      },
+      'firstRun.survey': async () => {
+        const { adoptable, copyable, problems } = await findServers(host);
+        const { default_mode } = await call('claude.status', {});
+        return {
+          servers: [...adoptable, ...copyable].map(({ found }) => found),
+          problems,
+          rarelyAsks: !ASKING_MODES.includes(default_mode ?? 'auto'),
+          canLaunchAtLogin: (await call('desktop.launchAtLogin', {})).state === 'off',
+        };
+      },
+      'firstRun.preview': async (choices) => {
+        const { edits, copies } = await plan(host, choices);
+        const entries = Object.fromEntries(copies.map(({ name, entry }) => [name, entry]));
+        return {
+          claude: await call('claude.preview', { edits }),
+          copied: copies.length > 0 ? JSON.stringify(entries, null, 2) : null,
+          configFile: host.paths.config,
+        };
+      },
+      'firstRun.apply': async ({ expect, ...choices }, caller) => {
+        const { edits, copies } = await plan(host, choices);
+        const before = serverNames();
+        // First, as it alone can refuse because a file has changed since the preview.
+        const { id } = await call('claude.apply', { edits, expect }, caller);
+        undoSteps = id === null ? [] : [(by) => call('claude.undo', { id }, by)];
+        const problems: Failure[] = [];
+        const report = (error: unknown): void => void problems.push(toFailure(error));
+        if (copies.length > 0) await copyServers(copies, caller).catch(report);
+        if (choices.launchAtLogin) await launchAtLogin(caller).catch(report);
+        return { servers: serverNames().filter((name) => !before.includes(name)), problems };
+      },
+      'firstRun.undo': async (_input, caller) => {
+        if (undoSteps.length === 0)
+          throw new GatehouseError(
+            'not_found',
+            'There is no setup to undo.',
+            'Use “Remove Gatehouse from Claude” in Settings.',
+          );
+        for (const step of undoSteps.toReversed()) {
+          await step(caller);
+          undoSteps.pop();
+        }
+        return DONE;
+      },
+      'firstRun.finish': () => {
+        state
+          .open('first-run', MIGRATIONS)
+          .prepare('INSERT INTO first_run SELECT ? WHERE NOT EXISTS (SELECT 1 FROM first_run)')
+          .run(new Date().toISOString());
+        return DONE;
+      },
+    },
+  };
 }

@@ -1,0 +1,94 @@
+import type { Host } from '../../common/host.ts';
+import type { ServerReference } from '../../contract/claude-edits.ts';
+import type { ClaudeServer } from '../../contract/claude.ts';
+import { toFailure } from '../../contract/errors.ts';
+import type { FoundServer, Survey } from '../../contract/first-run.ts';
+import { IMPORT_CLIENTS, type ImportCandidate, type ImportClient } from '../../contract/import.ts';
+
+export const OTHER_CLIENTS: ImportClient[] = ['cursor', 'vscode', 'mcpproxy'];
+
+type SurveyHost = Pick<Host, 'call' | 'paths'>;
+
+export interface Findings extends Pick<Survey, 'problems'> {
+  adoptable: { found: FoundServer; reference: ServerReference }[];
+  copyable: { found: FoundServer; candidate: ImportCandidate }[];
+}
+
+/** A project's `.mcp.json` is left alone, as the rest of its team may have no Gatehouse. */
+function asAdoptable(
+  server: ClaudeServer,
+  client: ImportClient,
+  folder: string | null,
+): Findings['adoptable'] {
+  const { name, kind, state, target, transport, adopted_as } = server;
+  if (adopted_as !== null || state === 'invalid' || state === 'blocked') return [];
+  if (folder === null ? kind !== 'user' : kind !== 'local' || state !== 'loaded') return [];
+  const scope = client === 'claude-desktop' ? 'desktop' : kind === 'local' ? 'local' : 'user';
+  const remote = transport !== 'stdio';
+  const found: FoundServer = {
+    id: JSON.stringify([scope, folder, name]),
+    name,
+    way: 'adopt',
+    client: IMPORT_CLIENTS[client],
+    project: folder,
+    target,
+    suggested: !remote && !server.off_everywhere,
+    note: remote ? 'If it has a sign-in, you will have to sign in again.' : null,
+  };
+  return [{ found, reference: { name, scope, project: folder ?? undefined } }];
+}
+
+function asCopyable(candidate: ImportCandidate): Findings['copyable'] {
+  const { id, name, client, project, target, status, disabled, notes } = candidate;
+  if (client === null || disabled || status === 'duplicate' || status === 'invalid') return [];
+  const note = notes.join(' ') || null;
+  const found: FoundServer = {
+    id,
+    name,
+    way: 'copy',
+    client: IMPORT_CLIENTS[client],
+    project,
+    target,
+    suggested: false,
+    note,
+  };
+  return [{ found, candidate }];
+}
+
+/** One client's broken file does not hide the servers of the others. */
+export async function findServers({ call, paths }: SurveyHost): Promise<Findings> {
+  const problems = new Map<string, Survey['problems'][number]>();
+  function report(found: Survey['problems']): void {
+    for (const { message, remedy } of found) problems.set(message, { message, remedy });
+  }
+  function skip(error: unknown): undefined {
+    report([toFailure(error)]);
+  }
+  const [atHome, projects, desktop, others] = await Promise.all([
+    call('claude.list', { project: paths.userHome }).catch(skip),
+    call('claude.grid', {}).catch(() => []),
+    call('claude.desktop', {}).catch(skip),
+    call('import.preview', { clients: OTHER_CLIENTS }).catch(skip),
+  ]);
+  report(
+    [...(atHome?.problems ?? []), ...(desktop?.problems ?? [])].filter(({ level }) => level === 'error'),
+  );
+  report(others?.problems ?? []);
+
+  const all = [
+    ...(atHome?.servers ?? []).flatMap((server) => asAdoptable(server, 'claude-code', null)),
+    ...projects.flatMap(({ key, servers }) =>
+      servers.flatMap((server) => asAdoptable(server, 'claude-code', key)),
+    ),
+    ...(desktop?.servers ?? []).flatMap((server) =>
+      asAdoptable({ ...server, kind: 'user' }, 'claude-desktop', null),
+    ),
+  ];
+  // Folders of one repository share their local servers.
+  const adoptable = [...new Map(all.map((server) => [server.found.id, server])).values()];
+  const inClaude = new Set(adoptable.map(({ found }) => found.target));
+  const copyable = (others?.candidates ?? [])
+    .flatMap(asCopyable)
+    .filter(({ found }) => !inClaude.has(found.target));
+  return { adoptable, copyable, problems: [...problems.values()] };
+}
