@@ -40,8 +40,17 @@ function words(text: string): string[] {
   );
 }
 
+const MAX_REMEMBERED_STEMS = 20_000;
+const stems = new Map<string, string>();
+
+/** Stemming is most of the cost of indexing, and words repeat. Repeats also share one string this way. */
 function stem(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  const known = stems.get(word);
+  if (known !== undefined) return known;
+  if (stems.size === MAX_REMEMBERED_STEMS) stems.clear();
+  const stemmed = /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  stems.set(word, stemmed);
+  return stemmed;
 }
 
 /** The terms to index for a text, repeats included. They hold only letters, marks and digits. */
