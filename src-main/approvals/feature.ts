@@ -1,8 +1,20 @@
 import type { Host, Lifecycle } from '../common/host.ts';
 import type { Endpoint } from '../common/mcp.ts';
 import type { Gate, HookHandler } from '../common/ports.ts';
-import type { Handlers } from '../contract/operation.ts';
 import type { approvalOperations } from '../contract/approvals.ts';
+import type { Handlers } from '../contract/operation.ts';
+import { answerRequest } from './answer.ts';
+import { Arbiter } from './arbiter.ts';
+import { Audit } from './audit.ts';
+import { Desk } from './desk.ts';
+import { exportLog, readLog, readStats } from './history.ts';
+import { OverrideSwitch } from './override.ts';
+import { Queue } from './queue.ts';
+import { settingsHandlers } from './settings.ts';
+import { createApproveEndpoint } from './sources/approve-tool.ts';
+import { createGate } from './sources/gate.ts';
+import { createHookHandler } from './sources/hook.ts';
+import { waitingTime } from './waiting-time.ts';
 
 export interface ApprovalsFeature extends Lifecycle {
   handlers: Handlers<typeof approvalOperations>;
@@ -12,16 +24,39 @@ export interface ApprovalsFeature extends Lifecycle {
 }
 
 export function createApprovals(host: Host): ApprovalsFeature {
+  const audit = new Audit(host);
+  const override = new OverrideSwitch(host);
+  const arbiter = new Arbiter(host, override);
+  const queue = new Queue(host, audit);
+  const desk = new Desk(host, arbiter, queue, audit);
+  const unsubscribe = host.events.subscribe(({ type }) => {
+    if (type === 'config.changed' || type === 'approval.override') desk.reconsider();
+  });
+
   return {
     handlers: {
-      'approval.list': () => [],
-      'approval.status': () => ({ pending: 0, override: { mode: 'off', until: null } }),
-    } as Partial<ApprovalsFeature['handlers']> as ApprovalsFeature['handlers'],
-    gate: () => ({ allowed: true }),
-    hook: () => Promise.resolve({}),
-    endpoint: {
-      describe: () => Promise.reject(new Error('Not built')),
-      handle: () => Promise.reject(new Error('Not built')),
+      ...settingsHandlers(host, audit, override),
+      'approval.list': () => queue.all().map((waiting) => waiting.request),
+      'approval.answer': (answer, caller) => answerRequest({ host, arbiter, queue, desk }, answer, caller),
+      'approval.status': () => ({ pending: queue.size, override: override.current }),
+      'approval.log': (query) => readLog(host.state, query),
+      'approval.stats': ({ days }) => readStats(host.state, days),
+      'approval.export': ({ format, ...query }) => ({ text: exportLog(host.state, query, format) }),
+    },
+    gate: createGate(desk, arbiter),
+    hook: createHookHandler(desk, queue, arbiter),
+    endpoint: createApproveEndpoint(desk, arbiter),
+    start() {
+      // A mistyped variable is reported now, not at the first request.
+      waitingTime(host);
+      audit.start();
+      override.start();
+    },
+    stop() {
+      unsubscribe();
+      desk.close();
+      override.stop();
+      audit.stop();
     },
   };
 }

@@ -1,0 +1,89 @@
+import type { Database, Statement } from 'better-sqlite3';
+import type { Host, Lifecycle } from '../common/host.ts';
+import type { Decision, Resolution } from '../contract/approvals.ts';
+import { DAY_MS, daysAgo, openTables } from './tables.ts';
+
+const MAX_TEXT_LENGTH = 20_000;
+const ANNOUNCE_MS = 250;
+
+/** What a row says about the request. */
+export type AuditSubject = Omit<Decision, keyof Resolution | 'seq' | 'at'>;
+
+const INTERRUPTED: Resolution = {
+  outcome: 'withdrawn',
+  by: 'shutdown',
+  where: null,
+  who: null,
+  rule: null,
+  summary: 'Gatehouse ended unexpectedly before anyone answered.',
+  waitedMs: 0,
+};
+
+function cut(text: string): string {
+  if (text.length <= MAX_TEXT_LENGTH) return text;
+  const mark = `\n[cut: the input had ${text.length} characters]`;
+  return text.slice(0, MAX_TEXT_LENGTH - mark.length).toWellFormed() + mark;
+}
+
+/** Writes the audit log. A write that fails throws, so that nothing is allowed off the record. */
+export class Audit implements Lifecycle {
+  readonly #host: Pick<Host, 'state' | 'config' | 'events' | 'log'>;
+  #insert: Statement | undefined;
+  #announcing: NodeJS.Timeout | undefined;
+  #pruning: NodeJS.Timeout | undefined;
+
+  constructor(host: Pick<Host, 'state' | 'config' | 'events' | 'log'>) {
+    this.#host = host;
+  }
+
+  get #db(): Database {
+    return openTables(this.#host.state);
+  }
+
+  start(): void {
+    const left = this.#db.prepare<[], string>('SELECT subject FROM approval_waiting').pluck().all();
+    for (const subject of left) this.close(JSON.parse(subject) as AuditSubject, INTERRUPTED);
+    this.#prune();
+    this.#pruning = setInterval(() => this.#prune(), DAY_MS).unref();
+  }
+
+  stop(): void {
+    clearInterval(this.#pruning);
+    clearTimeout(this.#announcing);
+  }
+
+  /** Notes a waiting request, so that it reaches the log even after a crash. */
+  open(subject: AuditSubject): void {
+    const kept = JSON.stringify({ ...subject, text: cut(subject.text) });
+    this.#db.prepare('INSERT INTO approval_waiting VALUES (?, ?)').run(subject.id, kept);
+  }
+
+  close(subject: AuditSubject, resolution: Resolution): void {
+    this.#db.transaction(() => {
+      this.#db.prepare('DELETE FROM approval_waiting WHERE id = ?').run(subject.id);
+      this.record(subject, resolution);
+    })();
+  }
+
+  record(subject: AuditSubject, resolution: Resolution): void {
+    this.#insert ??= this.#db.prepare(`
+      INSERT INTO approval_log
+        (id, at, tool, text, project, source, risk, channel_id, outcome, decider, place, who, rule, summary, waited_ms)
+      VALUES
+        (@id, @at, @tool, @text, @project, @source, @risk, @channelId, @outcome, @by, @where, @who, @rule, @summary, @waitedMs)`);
+    this.#insert.run({ ...subject, ...resolution, text: cut(subject.text), at: new Date().toISOString() });
+    this.#announcing ??= setTimeout(() => {
+      this.#announcing = undefined;
+      this.#host.events.emit({ type: 'approval.changed' });
+    }, ANNOUNCE_MS).unref();
+  }
+
+  #prune(): void {
+    const oldest = daysAgo(this.#host.config.current.approvals.retention_days);
+    try {
+      this.#db.prepare('DELETE FROM approval_log WHERE at < ?').run(oldest);
+    } catch (error) {
+      this.#host.log.error('Cannot prune the audit log', error);
+    }
+  }
+}

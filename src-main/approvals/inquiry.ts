@@ -1,0 +1,34 @@
+import type { JsonObject } from '../common/mcp.ts';
+import type { ApprovalSource, Resolution } from '../contract/approvals.ts';
+import type { ToolCall } from './policy/subject.ts';
+
+/** One caller's question whether a tool call may run. */
+export interface Inquiry extends ToolCall {
+  via: 'hook' | 'tool' | 'proxy';
+  source: ApprovalSource;
+  client: string;
+  /** Null where calls cannot be told from another client's, so that nothing is remembered. */
+  sessionId: string | null;
+  userId?: string;
+  /** Whether Claude Code may be asking about the same call through both the hook and the tool. */
+  mayHaveTwin: boolean;
+  /** Aborts when the caller goes away. */
+  signal: AbortSignal;
+}
+
+export interface Reply extends Omit<Resolution, 'waitedMs'> {
+  /** The person's words, with a denial. */
+  message?: string;
+  /** The input with the person's answers to questions. */
+  updatedInput?: JsonObject;
+}
+
+/** What a model is told when its call does not run. */
+export function refusalOf({ message, summary }: Reply): string {
+  return message ?? `Gatehouse did not allow this call. ${summary}`;
+}
+
+/** An ending that no person chose. */
+export function unattended(outcome: Reply['outcome'], by: Reply['by'], summary: string): Reply {
+  return { outcome, by, summary, where: null, who: null, rule: null };
+}

@@ -1,0 +1,144 @@
+import { domainToASCII } from 'node:url';
+import { own } from '../../common/own.ts';
+import { type Anchors, coversPlace, liesBelow, touchesPlace } from './path-pattern.ts';
+import { programOf, UNPARSED } from './shell-script.ts';
+import type { Word } from './shell-word.ts';
+import { type Family, type Subject, textOf } from './subject.ts';
+import { matchesWildcard, parseWildcard, type Wildcard } from './wildcard.ts';
+
+export interface Rule {
+  text: string;
+  tool: string;
+  toolPattern: Wildcard;
+  /** What stands in brackets; undefined if the rule takes every use of the tool. */
+  specifier: string | undefined;
+  /** The specifier as command patterns, any of which may match. */
+  patterns: Wildcard[];
+}
+
+/** A rule for one of these tools takes in its relatives, as in Claude Code. */
+const RULE_FAMILIES: Record<string, Family[]> = { Read: ['read', 'search'], Edit: ['edit'] };
+/** The input that a plain specifier is compared with, as in `Skill(deploy)`. */
+const NAMING_INPUTS: Record<string, string> = { Agent: 'subagent_type', Task: 'subagent_type', Skill: 'skill' };
+
+/** `git status:*` and `git status *` both mean the command alone or with more words, never `git statusx`. */
+function commandPatterns(specifier: string): Wildcard[] {
+  const prefix = /^(.*[^\\])[: ]\*$/s.exec(specifier)?.[1]?.trimEnd();
+  return (prefix === undefined ? [specifier] : [prefix, `${prefix} *`]).map(parseWildcard);
+}
+
+export function parseRule(text: string): Rule {
+  const [, tool = text, inBrackets] = /^([^(]+)\((.*)\)$/s.exec(text) ?? [];
+  const specifier = inBrackets?.trim() === '*' ? undefined : inBrackets?.trim();
+  const wholeServer = /^mcp__(?!.*__)[^*]+$/.test(tool);
+  return {
+    text,
+    tool,
+    toolPattern: parseWildcard(wholeServer ? `${tool}__*` : tool),
+    specifier,
+    patterns: commandPatterns(specifier ?? '*'),
+  };
+}
+
+export function namesTool(rule: Rule, names: string[]): boolean {
+  return names.some((name) => name === rule.tool || matchesWildcard(rule.toolPattern, name));
+}
+
+function concerns(rule: Rule, subject: Subject): boolean {
+  return namesTool(rule, subject.names) || (own(RULE_FAMILIES, rule.tool)?.includes(subject.family) ?? false);
+}
+
+const fits = (rule: Rule, text: string): boolean => rule.patterns.some((pattern) => matchesWildcard(pattern, text));
+const asWritten = (words: Word[]): string => words.map((word) => word.written).join(' ');
+
+function matchesDomain(specifier: string, url: URL | undefined): boolean {
+  const domain = /^domain:(.+?)\.?$/.exec(specifier)?.[1]?.trim();
+  if (!url || !domain) return false;
+  const pattern = parseWildcard(domainToASCII(domain) || domain.toLowerCase());
+  // A star in the last place must not reach across dots, or `example.*` would take in example.evil.test.
+  const host = url.hostname.replace(/\.$/, '');
+  const sameDepth = domain.startsWith('*') || host.split('.').length === domain.split('.').length;
+  return sameDepth && matchesWildcard(pattern, host);
+}
+
+export function namingInputOf({ tool, input }: Subject): string | undefined {
+  const key = own(NAMING_INPUTS, tool);
+  return key === undefined ? undefined : textOf(input[key]);
+}
+
+function matchesNamingInput(rule: Rule, subject: Subject): boolean {
+  const name = namingInputOf(subject);
+  return name !== undefined && fits(rule, name);
+}
+
+/** `Tool(name:value)`, which only deny and ask rules may use. */
+function matchesParameter(specifier: string, { input }: Subject): boolean {
+  const [, name = '', pattern = ''] = /^(\w+)\s*:\s*(.*)$/s.exec(specifier) ?? [];
+  const value = own(input, name);
+  if (value === undefined) return false;
+  return matchesWildcard(parseWildcard(pattern), typeof value === 'string' ? value : JSON.stringify(value));
+}
+
+function spellings({ script, input }: Subject): string[] {
+  const commands = script ? [...script.commands, ...script.wrapped] : [];
+  return [
+    textOf(input.command).trim(),
+    ...commands.flatMap((words) => {
+      const values = words.map((word) => word.value);
+      return [asWritten(words), values.join(' '), [programOf(words[0]), ...values.slice(1)].join(' ')];
+    }),
+  ];
+}
+
+/** Whether a deny or ask rule applies: to any part of the call, however it is spelled. */
+export function restricts(rule: Rule, subject: Subject, anchors: Anchors): boolean {
+  const { specifier } = rule;
+  const runsBash = rule.tool === 'Bash' && subject.tool === 'Monitor';
+  const editsUnreadable = rule.tool === 'Read' && subject.family === 'edit' && specifier !== undefined;
+  if (!concerns(rule, subject) && !runsBash && !editsUnreadable) return false;
+  if (specifier === undefined || matchesParameter(specifier, subject)) return true;
+  if (subject.family === 'shell') return spellings(subject).some((text) => fits(rule, text));
+  if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
+  return subject.places.some((place) => touchesPlace(specifier, place, anchors)) || matchesNamingInput(rule, subject);
+}
+
+/** Whether a command or search may reach a file that a deny or ask rule for reads or edits is about. */
+export function mayReach({ tool, specifier }: Rule, { family, places }: Subject, anchors: Anchors): boolean {
+  if (specifier === undefined) return false;
+  if (family === 'search') return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchors));
+  const guardsFiles = family === 'shell' && ['Read', 'Edit', 'Write'].includes(tool);
+  return guardsFiles && places.some((place) => touchesPlace(specifier, place, anchors));
+}
+
+/** What keeps a pattern from vouching for the call, if anything does. */
+export function obstacleOf({ obstacle, places }: Subject): string | null {
+  return obstacle ?? places.find((place) => place.detour)?.detour ?? null;
+}
+
+function allowingCommand(rules: Rule[], subject: Subject): Rule[] {
+  const { script, input, places } = subject;
+  if (!script || subject.obstacle === UNPARSED || input.dangerouslyDisableSandbox) return [];
+  // A rule without a star spells out the whole command, so only a link can make it mean something else.
+  const command = textOf(input.command).replace(/^[ \t\n]+|(?<!\\)[ \t\n]+$/g, '');
+  const exact = rules.find(({ patterns }) => patterns.length === 1 && patterns[0]?.length === 1 && patterns[0][0] === command);
+  if (exact && places.every((place) => place.written === place.real)) return [exact];
+  if (obstacleOf(subject) !== null) return [];
+  const matched = script.commands.map((words) => rules.find((rule) => fits(rule, asWritten(words))));
+  return matched.every((rule) => rule !== undefined) ? [...new Set(matched)] : [];
+}
+
+function covers(rule: Rule, subject: Subject, anchors: Anchors): boolean {
+  const { specifier } = rule;
+  if (specifier === undefined) return true;
+  if (obstacleOf(subject) !== null) return false;
+  if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
+  return subject.places.some((place) => coversPlace(specifier, place, anchors)) || matchesNamingInput(rule, subject);
+}
+
+/** The allow rules that together vouch for the whole call; none if any part of it is left over. */
+export function allowing(rules: Rule[], subject: Subject, anchors: Anchors): Rule[] {
+  const relevant = rules.filter((rule) => concerns(rule, subject));
+  if (subject.family === 'shell') return allowingCommand(relevant, subject);
+  const rule = relevant.find((each) => covers(each, subject, anchors));
+  return rule ? [rule] : [];
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { isObject } from '../../common/mcp.ts';
+import { type ApprovalLevel, policySchema, type RuleEffect } from '../../contract/approvals-config.ts';
+import type { RuleScope, ScopedPolicy } from '../../contract/approvals.ts';
+import type { Config } from '../../contract/config.ts';
+import { expandHome, isWithin, realPath } from './place.ts';
+import { namesTool, parseRule, type Rule } from './rule.ts';
+import type { ToolCall } from './subject.ts';
+
+export interface Rules extends Record<RuleEffect, Rule[]> {
+  level: ApprovalLevel | null;
+}
+
+export function policiesOf({ approvals, discord }: Config): ScopedPolicy[] {
+  const scoped = (scope: RuleScope, policy: unknown): ScopedPolicy => {
+    const { level = null, allow, ask, deny } = policySchema.parse(policy);
+    return { scope, level, allow, ask, deny };
+  };
+  return [
+    scoped({ kind: 'global' }, approvals),
+    ...Object.entries(approvals.projects).map(([project, policy]) => scoped({ kind: 'project', project }, policy)),
+    ...Object.entries(isObject(discord.channels) ? discord.channels : {}).map(([channelId, policy]) =>
+      scoped({ kind: 'channel', channelId }, policy),
+    ),
+  ];
+}
+
+export function projectFolder(written: string, userHome: string): string {
+  return realPath(path.resolve(userHome, expandHome(written, userHome)));
+}
+
+/** Widest first, so that the narrowest level wins. */
+function merge(scopes: Rules[]): Rules {
+  return {
+    level: scopes.findLast((scope) => scope.level)?.level ?? null,
+    deny: scopes.flatMap((scope) => scope.deny),
+    ask: scopes.flatMap((scope) => scope.ask),
+    allow: scopes.flatMap((scope) => scope.allow),
+  };
+}
+
+/** The rules of one config, parsed once. */
+export class Rulebook {
+  readonly projects: (Rules & { folder: string })[] = [];
+  readonly #global: Rules[] = [];
+  readonly #channels = new Map<string, Rules>();
+  readonly #restricting: Rule[] = [];
+
+  constructor(config: Config, userHome: string) {
+    for (const { scope, level, deny, ask, allow } of policiesOf(config)) {
+      const rules = { level, deny: deny.map(parseRule), ask: ask.map(parseRule), allow: allow.map(parseRule) };
+      this.#restricting.push(...rules.deny, ...rules.ask);
+      if (scope.kind === 'global') this.#global.push(rules);
+      else if (scope.kind === 'channel') this.#channels.set(scope.channelId, rules);
+      else this.projects.push({ ...rules, folder: projectFolder(scope.project, userHome) });
+    }
+    this.projects.sort((a, b) => a.folder.length - b.folder.length);
+  }
+
+  rulesFor({ project, channelId }: ToolCall): Rules {
+    const channel = this.#channels.get(channelId ?? '');
+    return merge([
+      ...this.#global,
+      ...this.projects.filter(({ folder }) => project !== null && isWithin(folder, project)),
+      ...(channel ? [channel] : []),
+    ]);
+  }
+
+  hasChannel(channelId: string): boolean {
+    return this.#channels.has(channelId);
+  }
+
+  /** Whether any scope has a deny or ask rule for a tool of these names. */
+  mayRestrict(names: string[]): boolean {
+    return this.#restricting.some((rule) => namesTool(rule, names));
+  }
+}

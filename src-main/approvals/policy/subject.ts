@@ -1,0 +1,121 @@
+import path from 'node:path';
+import type { JsonObject } from '../../common/mcp.ts';
+import type { Risk } from '../../contract/approvals.ts';
+import { locate, type Place, realPath } from './place.ts';
+import { type ParseScript, programOf, type Script, UNPARSED } from './shell-script.ts';
+
+/** A tool call, and what its source knows about where it comes from. */
+export interface ToolCall {
+  tool: string;
+  names: string[];
+  input: JsonObject;
+  /** A real path. */
+  project: string | null;
+  /** Where relative paths start, if not in the project. */
+  cwd?: string;
+  channelId?: string;
+}
+
+export type Family = 'shell' | 'read' | 'search' | 'edit' | 'fetch' | 'lookup' | 'question' | 'plan' | 'other';
+
+/** A call as rules see it. */
+export interface Subject extends ToolCall {
+  family: Family;
+  risk: Risk;
+  /** The files that it names; for a command, every word that might be one. */
+  places: Place[];
+  script?: Script;
+  url?: URL;
+  /** What keeps a pattern from vouching for it, as in "a redirection". */
+  obstacle: string | null;
+}
+
+const FAMILIES = new Map<string, Family>([
+  ['Bash', 'shell'],
+  ['PowerShell', 'shell'],
+  ['Monitor', 'shell'],
+  ['Read', 'read'],
+  ['NotebookRead', 'read'],
+  ['Glob', 'search'],
+  ['Grep', 'search'],
+  ['LS', 'search'],
+  ['Edit', 'edit'],
+  ['MultiEdit', 'edit'],
+  ['Write', 'edit'],
+  ['NotebookEdit', 'edit'],
+  ['WebFetch', 'fetch'],
+  ['WebSearch', 'lookup'],
+  ['AskUserQuestion', 'question'],
+  ['ExitPlanMode', 'plan'],
+]);
+const DANGEROUS = new Set<Family>(['shell', 'edit', 'other']);
+
+const MAX_PATH_LENGTH = 4096;
+const MAX_FOLDERS = 8;
+const MAX_PLACES = 2000;
+
+export const familyOf = (tool: string): Family => FAMILIES.get(tool) ?? 'other';
+
+export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export const fileOf = (input: JsonObject): string => textOf(input.file_path ?? input.notebook_path ?? input.path);
+
+/** A path may be a whole word, or be joined to an option: `--file=x`, `-Cx`, `@x`, `host:x`. */
+function pathsIn(word: string): string[] {
+  const joined = /^-[A-Za-z]+?([./~].*)|^-[A-Za-z](.+)/s.exec(word)?.slice(1) ?? [];
+  return [...new Set([word, ...word.split(/[=:,@]/), ...joined])].filter(
+    (text: string | undefined) => text && text.length <= MAX_PATH_LENGTH,
+  );
+}
+
+type Analysis = Pick<Subject, 'places' | 'obstacle' | 'script' | 'url'>;
+
+function analyseScript(script: Script, start: string, userHome: string): Analysis {
+  const folders = [start];
+  let { obstacle } = script;
+  for (const words of script.commands) {
+    if (!/^(cd|pushd|popd)$/.test(programOf(words[0]))) continue;
+    const target = words[1]?.value ?? '~';
+    if (/^[-+]/.test(target) || folders.length >= MAX_FOLDERS) obstacle ??= 'a change of folder';
+    // It may fail or be skipped, so later paths are tried from the old folders as well.
+    else folders.push(...folders.map((folder) => locate(target, folder, userHome).real));
+  }
+  const words = [...script.commands, ...script.wrapped].flatMap((command) => command.slice(1));
+  const texts = [...new Set([...new Set([...words, ...script.files])].flatMap((word) => pathsIn(word.value)))];
+  const programs = script.commands.map(([program]) => program?.value ?? '');
+  if (programs.some((program) => program.split('/').includes('..'))) obstacle ??= '".."';
+  if (texts.length * folders.length > MAX_PLACES) return { script, places: [], obstacle: UNPARSED };
+  const places = folders.flatMap((folder) => texts.map((text) => locate(text, folder, userHome)));
+  return { script, places, obstacle };
+}
+
+function analyse(call: ToolCall, family: Family, userHome: string, parse?: ParseScript): Analysis {
+  const { tool, input } = call;
+  if (family === 'fetch') {
+    const url = URL.parse(textOf(input.url));
+    return url?.hostname ? { url, places: [], obstacle: null } : { places: [], obstacle: 'no valid address' };
+  }
+  if (!['shell', 'read', 'search', 'edit'].includes(family)) return { places: [], obstacle: null };
+
+  const known = call.cwd ?? call.project;
+  const folder = known === null ? path.parse(userHome).root : realPath(known);
+  if (family === 'shell') {
+    if (!parse || typeof input.command !== 'string') return { places: [], obstacle: UNPARSED };
+    const analysis = analyseScript(parse(input.command), folder, userHome);
+    if (tool === 'PowerShell') return { ...analysis, obstacle: UNPARSED };
+    return input.dangerouslyDisableSandbox ? { ...analysis, obstacle: 'a way out of the sandbox' } : analysis;
+  }
+  const file = fileOf(input) || (family === 'search' ? '.' : '');
+  const places = file && file.length <= MAX_PATH_LENGTH ? [locate(file, folder, userHome)] : [];
+  if (places.length === 0 || (known === null && !path.isAbsolute(file)))
+    return { places, obstacle: 'a path that cannot be placed' };
+  const leavesFolder = tool === 'Glob' && /(^|[{,])[/~]|\.\./.test(textOf(input.pattern));
+  return { places, obstacle: leavesFolder ? 'a pattern that leaves its folder' : null };
+}
+
+/** Looks at the disk as it is now. A shell tool needs `parse`; without it, nothing vouches for the command. */
+export function examine(call: ToolCall, userHome: string, parse?: ParseScript): Subject {
+  const family = familyOf(call.tool);
+  const risk = DANGEROUS.has(family) ? 'dangerous' : 'safe';
+  return { ...call, family, risk, ...analyse(call, family, userHome, parse) };
+}

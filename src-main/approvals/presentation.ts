@@ -1,0 +1,98 @@
+import path from 'node:path';
+import type { Secrets } from '../common/host.ts';
+import type { JsonObject } from '../common/mcp.ts';
+import type { Presentation, Question } from '../contract/approvals.ts';
+import { editDiff } from './edit-diff.ts';
+import { isWithin } from './policy/place.ts';
+import { fileOf, type Subject } from './policy/subject.ts';
+import { questionsIn } from './questions.ts';
+import { visibleLine, visibleText } from './visible-text.ts';
+
+const MAX_TITLE_LENGTH = 100;
+
+type Masker = Pick<Secrets, 'mask' | 'maskAll'>;
+type Draft = Omit<Presentation, 'questions'> & Partial<Presentation>;
+
+/** The other fields follow as comment lines, so that the text is the whole input. */
+function remarks(fields: JsonObject, notes: string[] = []): string[] {
+  const lines = Object.entries(fields).map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return [...notes, ...lines].map((line) => `# ${visibleLine(line)}`);
+}
+
+function shortPath({ project, places }: Subject): string {
+  const file = places[0]?.written ?? '';
+  return project !== null && isWithin(project, file) ? path.relative(project, file) || '.' : file;
+}
+
+function asDiff(subject: Subject, input: JsonObject, secrets: Masker): Draft | undefined {
+  const [place] = subject.places;
+  const diff = place && editDiff(subject.tool, input, place.real, (text) => secrets.mask(text));
+  if (!diff) return undefined;
+  const file = visibleLine(fileOf(input));
+  const notes = place.detour ? [`The path leads to ${place.real}`, ...diff.notes] : diff.notes;
+  const verb = subject.tool !== 'Write' ? 'Edit' : diff.exists ? 'Overwrite' : 'Create';
+  const header = [`--- ${diff.exists ? file : '/dev/null'}`, `+++ ${file}`];
+  return {
+    kind: 'diff',
+    title: `${verb} ${shortPath(subject)}`,
+    text: [...remarks(diff.rest, notes), ...header, ...diff.hunks].join('\n'),
+  };
+}
+
+function visibleQuestion({ question, header, options, multiSelect }: Question): Question {
+  return {
+    question: visibleText(question),
+    header: visibleLine(header),
+    multiSelect,
+    options: options.map(({ label, description }) => ({ label: visibleLine(label), description: visibleText(description) })),
+  };
+}
+
+function asQuestions(input: JsonObject): Draft | undefined {
+  const questions = questionsIn(input).map(visibleQuestion);
+  if (questions.length === 0) return undefined;
+  const paragraphs = questions.map(({ question, options }) =>
+    [question, ...options.map(({ label, description }, index) => `${index + 1}. ${label}${description && `: ${description}`}`)].join('\n'),
+  );
+  const title = questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
+  return { kind: 'question', title, text: paragraphs.join('\n\n'), questions };
+}
+
+function titleOf(subject: Subject): string {
+  const { family, tool, url, places } = subject;
+  if (url) return `Fetch from ${url.host}`;
+  if (family === 'lookup') return 'Search the web';
+  if (places.length === 0 || family === 'shell') return `Use ${tool}`;
+  return `${family === 'search' ? 'Search' : family === 'edit' ? 'Edit' : 'Read'} ${shortPath(subject)}`;
+}
+
+function specialised(subject: Subject, input: JsonObject, secrets: Masker): Draft | undefined {
+  const { family } = subject;
+  if (family === 'edit') return asDiff(subject, input, secrets);
+  if (family === 'question') return asQuestions(input);
+  if (family !== 'shell' && family !== 'plan') return undefined;
+  const kind = family === 'shell' ? 'command' : 'plan';
+  const { [kind]: body, ...rest } = input;
+  if (typeof body !== 'string') return undefined;
+  return { kind, title: kind === 'plan' ? 'Approve a plan' : 'Run a command', text: [body, ...remarks(rest)].join('\n') };
+}
+
+export function present(subject: Subject, secrets: Masker): Presentation {
+  // Masking comes first: escaping, or a diff's line prefixes, would keep a secret from being recognised.
+  const input = secrets.maskAll(subject.input);
+  const draft = specialised(subject, input, secrets);
+  const { kind, title, text, questions = [] } = draft ?? {
+    kind: 'json',
+    title: titleOf(subject),
+    text: JSON.stringify(input, null, 2),
+  };
+  const line = visibleLine(secrets.mask(title));
+  return {
+    kind,
+    title: line.length > MAX_TITLE_LENGTH ? `${line.slice(0, MAX_TITLE_LENGTH - 1).toWellFormed()}…` : line,
+    text: visibleText(text),
+    questions,
+  };
+}

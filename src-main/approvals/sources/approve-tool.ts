@@ -1,0 +1,67 @@
+import { type Client, type Endpoint, type Exchange, isObject, type JsonObject, RPC_CODES, RpcError, toolError } from '../../common/mcp.ts';
+import { VERSION } from '../../common/version.ts';
+import type { Arbiter } from '../arbiter.ts';
+import type { Desk } from '../desk.ts';
+import type { Inquiry } from '../inquiry.ts';
+import { realPath } from '../policy/place.ts';
+import { namesOfTool } from '../policy/tool-names.ts';
+import { CLAUDE_CODE, claudeDecision } from './claude-decision.ts';
+import { keepAlive } from './keep-alive.ts';
+
+// No outputSchema: Claude Code rejects an answer that has structured content.
+const APPROVE = {
+  name: 'approve',
+  description: 'Asks whether a tool call may run. Meant for claude -p --permission-prompt-tool.',
+  inputSchema: {
+    type: 'object',
+    properties: { tool_name: { type: 'string' }, input: { type: 'object' }, tool_use_id: { type: 'string' } },
+    required: ['tool_name', 'input'],
+  },
+};
+
+const sessionOf = ({ run, id }: Client): string => (run ? `run:${run.runId}` : `client:${id}`);
+
+function inquiryOf(tool: string, input: JsonObject, { client, signal }: Exchange): Inquiry {
+  const { run } = client;
+  return {
+    tool,
+    names: namesOfTool(tool),
+    input,
+    project: run ? realPath(run.project) : (client.project ?? null),
+    channelId: run?.channelId,
+    userId: run?.userId,
+    via: 'tool',
+    source: 'headless',
+    client: client.name === 'claude-code' ? CLAUDE_CODE : client.name,
+    sessionId: sessionOf(client),
+    // The hook stands aside in our own runs, and one without their token must not speak for them.
+    mayHaveTwin: !run,
+    signal,
+  };
+}
+
+/** `/mcp/approvals`. */
+export function createApproveEndpoint(desk: Desk, arbiter: Arbiter): Endpoint {
+  async function approve(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
+    if (params.name !== APPROVE.name)
+      throw new RpcError(RPC_CODES.invalidParams, `There is no tool ${JSON.stringify(params.name)} here; use "approve".`);
+    const { tool_name: tool, input } = isObject(params.arguments) ? params.arguments : {};
+    if (typeof tool !== 'string' || tool === '' || !isObject(input))
+      return toolError('"approve" needs "tool_name" (text) and "input" (an object).');
+    const inquiry = inquiryOf(tool, input, exchange);
+    const reply = await keepAlive(desk.ask(inquiry), params, exchange);
+    return { content: [{ type: 'text', text: JSON.stringify(claudeDecision(inquiry, reply)) }] };
+  }
+
+  return {
+    describe: () =>
+      Promise.resolve({ serverInfo: { name: 'gatehouse-approvals', version: VERSION }, capabilities: { tools: {} } }),
+    async handle(method, params, exchange) {
+      if (method === 'tools/call') return approve(params, exchange);
+      if (method === 'tools/list') return { tools: [APPROVE] };
+      if (method === 'ping') return {};
+      throw new RpcError(RPC_CODES.methodNotFound, `Method not found: ${method}`);
+    },
+    release: (client) => arbiter.forget(sessionOf(client)),
+  };
+}
