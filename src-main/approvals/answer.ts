@@ -25,16 +25,30 @@ const DEEDS = { once: 'Allowed', session: 'Allowed for this session', rule: 'All
 function tooLate({ host }: Parts, id: string): GatehouseError {
   const [closed] = readLog(host.state, { id, limit: 1 });
   return closed
-    ? new GatehouseError('conflict', `Request ${id} is closed already. ${closed.summary}`, 'This answer changed nothing.')
-    : new GatehouseError('not_found', `There is no request ${id}.`, 'See "gatehouse approvals list" for those that wait.');
+    ? new GatehouseError(
+        'conflict',
+        `Request ${id} is closed already. ${closed.summary}`,
+        'This answer changed nothing.',
+      )
+    : new GatehouseError(
+        'not_found',
+        `There is no request ${id}.`,
+        'See "gatehouse approvals list" for those that wait.',
+      );
 }
 
 function denial({ host }: Parts, { remember, message }: Answer, caller: Caller): Reply {
   if (remember !== 'once')
-    throw new GatehouseError('invalid_input', 'A denial cannot be remembered.', 'Deny it once, and add a deny rule.');
+    throw new GatehouseError(
+      'invalid_input',
+      'A denial cannot be remembered.',
+      'Deny it once, and add a deny rule.',
+    );
   const reply = personally('denied', 'Denied', caller);
   const words = message?.trim();
-  return words ? { ...reply, message: words, summary: `${reply.summary} Message: ${host.secrets.mask(words)}` } : reply;
+  return words
+    ? { ...reply, message: words, summary: `${reply.summary} Message: ${host.secrets.mask(words)}` }
+    : reply;
 }
 
 function permission({ request, inquiry }: Waiting, { remember, answers }: Answer, caller: Caller): Reply {
@@ -46,7 +60,10 @@ function permission({ request, inquiry }: Waiting, { remember, answers }: Answer
     );
   }
   if (request.presentation.kind === 'question')
-    return { ...personally('allowed', 'Answered', caller), updatedInput: withAnswers(inquiry.input, answers) };
+    return {
+      ...personally('allowed', 'Answered', caller),
+      updatedInput: withAnswers(inquiry.input, answers),
+    };
   const rule = remember === 'rule' ? (request.ruleOffer?.rules.join(', ') ?? null) : null;
   return { ...personally('allowed', DEEDS[remember], caller), rule };
 }
@@ -68,7 +85,11 @@ export async function answerRequest(parts: Parts, answer: Answer, caller: Caller
   const waiting = queue.get(id);
   if (!waiting || desk.expireIfLate(waiting)) throw tooLate(parts, id);
   if (waiting.claimed)
-    throw new GatehouseError('conflict', `Request ${id} is being answered elsewhere.`, 'This answer changed nothing.');
+    throw new GatehouseError(
+      'conflict',
+      `Request ${id} is being answered elsewhere.`,
+      'This answer changed nothing.',
+    );
 
   const allows = answer.decision === 'allow';
   const reply = allows ? permission(waiting, answer, caller) : denial(parts, answer, caller);

@@ -59,7 +59,11 @@ export class Arbiter {
 
   /** False when a proxied call can pass without a closer look. */
   mayObject(names: string[], input: unknown): boolean {
-    return this.#override.current.mode === 'deny' || this.#rulebook.mayRestrict(names) || this.#ownGround.isNamedIn(input);
+    return (
+      this.#override.current.mode === 'deny' ||
+      this.#rulebook.mayRestrict(names) ||
+      this.#ownGround.isNamedIn(input)
+    );
   }
 
   assess(inquiry: Inquiry): Assessment {
@@ -84,10 +88,16 @@ export class Arbiter {
     const rule = verdict.relief === 'rule' ? ruleFor(subject, this.userHome) : null;
     const remembered = likeness && isRememberedUnasked(assessment);
     return {
-      reason: shown(verdict.reason + (remembered ? ` Allowing it also allows ${likeness.description} for this session.` : '')),
+      reason: shown(
+        verdict.reason +
+          (remembered ? ` Allowing it also allows ${likeness.description} for this session.` : ''),
+      ),
       sessionOffer: likeness && shown(likeness.description),
       // A rule must be saved as it was shown, and must not put a secret into config.json.
-      ruleOffer: rule !== null && shown(rule) === rule ? { rules: [rule], scope: narrowestScope(subject, this.#rulebook) } : null,
+      ruleOffer:
+        rule !== null && shown(rule) === rule
+          ? { rules: [rule], scope: narrowestScope(subject, this.#rulebook) }
+          : null,
     };
   }
 

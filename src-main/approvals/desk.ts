@@ -132,14 +132,19 @@ export class Desk {
   #waitingFor(inquiry: Inquiry, pairs: typeof isTwin): Waiting | undefined {
     return this.#queue
       .all()
-      .find((each) => each.callers.size === 1 && pairs(each.inquiry, inquiry, Date.now() - Date.parse(each.request.requestedAt)));
+      .find(
+        (each) =>
+          each.callers.size === 1 &&
+          pairs(each.inquiry, inquiry, Date.now() - Date.parse(each.request.requestedAt)),
+      );
   }
 
   #join(waiting: Waiting, inquiry: Inquiry): Promise<Reply> {
     const reply = this.#queue.join(waiting, inquiry);
     waiting.request.source = inquiry.via === 'proxy' ? 'proxy' : 'headless';
     // The hook knows the folder and the tool may not; the proxy has the last word on its own calls.
-    if (inquiry.via !== 'tool') waiting.inquiry = { ...inquiry, project: inquiry.project ?? waiting.inquiry.project };
+    if (inquiry.via !== 'tool')
+      waiting.inquiry = { ...inquiry, project: inquiry.project ?? waiting.inquiry.project };
     waiting.request.project = waiting.inquiry.project;
     this.reconsider([waiting]);
     return reply;
@@ -150,7 +155,8 @@ export class Desk {
     const refuse = (cause: string): Reply =>
       this.#record(inquiry, subject, unattended('withdrawn', 'caller', `Nobody was asked, as ${cause}.`));
     if (this.#queue.size >= MAX_WAITING) return refuse(`${MAX_WAITING} requests are waiting already`);
-    if (JSON.stringify(inquiry.input).length > MAX_INPUT_LENGTH) return refuse('its input is over 4 MB; send it in parts');
+    if (JSON.stringify(inquiry.input).length > MAX_INPUT_LENGTH)
+      return refuse('its input is over 4 MB; send it in parts');
 
     const now = Date.now();
     const { secrets } = this.#host;
@@ -176,13 +182,17 @@ export class Desk {
   #expire(waiting: Waiting): void {
     const { request, assessment } = waiting;
     const inTerminal = request.source === 'terminal';
-    const allows = !inTerminal && assessment.verdict.relief !== 'nothing' && waitingTime(this.#host).onTimeout === 'allow';
+    const allows =
+      !inTerminal && assessment.verdict.relief !== 'nothing' && waitingTime(this.#host).onTimeout === 'allow';
     try {
-      if (allows) this.settle(waiting, unattended('allowed', 'timeout', 'Allowed, as nobody answered in time.'));
+      if (allows)
+        this.settle(waiting, unattended('allowed', 'timeout', 'Allowed, as nobody answered in time.'));
     } catch (error) {
       this.#failed(error);
     }
-    const summary = inTerminal ? 'Expired here; the terminal still asks.' : 'Expired: nobody answered in time, so it was denied.';
+    const summary = inTerminal
+      ? 'Expired here; the terminal still asks.'
+      : 'Expired: nobody answered in time, so it was denied.';
     this.#queue.close(waiting, unattended('expired', 'timeout', summary));
   }
 
@@ -193,13 +203,22 @@ export class Desk {
   /** Only a person's word carries over to the proxy, which applies rules and the override itself. */
   #keepPass(inquiry: Inquiry, reply: Reply): void {
     const personal = reply.outcome === 'allowed' && ['person', 'session'].includes(reply.by);
-    if (personal && inquiry.via !== 'proxy' && inquiry.tool.startsWith('mcp__')) this.#passes.add(inquiry, reply);
+    if (personal && inquiry.via !== 'proxy' && inquiry.tool.startsWith('mcp__'))
+      this.#passes.add(inquiry, reply);
   }
 
   #record({ tool, project, source, channelId }: Inquiry, subject: Subject, reply: Reply): Reply {
     const { text } = present(subject, this.#host.secrets);
     this.#audit.record(
-      { id: newRequestId(), tool: visibleLine(tool), text, project, source, risk: subject.risk, channelId: channelId ?? null },
+      {
+        id: newRequestId(),
+        tool: visibleLine(tool),
+        text,
+        project,
+        source,
+        risk: subject.risk,
+        channelId: channelId ?? null,
+      },
       { ...reply, waitedMs: 0 },
     );
     return reply;

@@ -46,7 +46,12 @@ function currentText(file: string): string | null | undefined {
   }
 }
 
-function writeDiff(file: string, content: string, rest: JsonObject, mask: (text: string) => string): EditDiff {
+function writeDiff(
+  file: string,
+  content: string,
+  rest: JsonObject,
+  mask: (text: string) => string,
+): EditDiff {
   const before = currentText(file);
   const notes = before === null ? ['Replaces a file that could not be compared'] : [];
   if (content.includes('\r\n') !== (before ?? '').includes('\r\n'))
@@ -54,12 +59,19 @@ function writeDiff(file: string, content: string, rest: JsonObject, mask: (text:
   return { hunks: [hunk(mask(before ?? ''), content)], exists: before !== undefined, notes, rest };
 }
 
-function isReplacement(edit: unknown): edit is { old_string: string; new_string: string; replace_all?: unknown } {
+function isReplacement(
+  edit: unknown,
+): edit is { old_string: string; new_string: string; replace_all?: unknown } {
   return isObject(edit) && typeof edit.old_string === 'string' && typeof edit.new_string === 'string';
 }
 
 /** Undefined for an input that is not an edit as Claude Code's tools write one. */
-export function editDiff(tool: string, input: JsonObject, file: string, mask: (text: string) => string): EditDiff | undefined {
+export function editDiff(
+  tool: string,
+  input: JsonObject,
+  file: string,
+  mask: (text: string) => string,
+): EditDiff | undefined {
   const { file_path, ...fields } = input;
   if (typeof file_path !== 'string') return undefined;
   if (tool === 'Write') {
@@ -72,7 +84,9 @@ export function editDiff(tool: string, input: JsonObject, file: string, mask: (t
   return {
     hunks: list.map((edit) => hunk(edit.old_string, edit.new_string)),
     exists: true,
-    notes: list.flatMap((edit, index) => (edit.replace_all ? [`Change ${index + 1} replaces every occurrence`] : [])),
+    notes: list.flatMap((edit, index) =>
+      edit.replace_all ? [`Change ${index + 1} replaces every occurrence`] : [],
+    ),
     rest,
   };
 }

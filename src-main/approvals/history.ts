@@ -14,7 +14,21 @@ export interface LogQuery {
 
 const TOP = 20;
 const CSV_COLUMNS: (keyof Decision)[] = [
-  'at', 'id', 'outcome', 'by', 'where', 'who', 'rule', 'waitedMs', 'tool', 'risk', 'source', 'project', 'channelId', 'summary', 'text',
+  'at',
+  'id',
+  'outcome',
+  'by',
+  'where',
+  'who',
+  'rule',
+  'waitedMs',
+  'tool',
+  'risk',
+  'source',
+  'project',
+  'channelId',
+  'summary',
+  'text',
 ];
 
 export function readLog(state: StateStore, query: LogQuery): Decision[] {
@@ -42,7 +56,9 @@ export function readStats(state: StateStore, days?: number): ApprovalStats {
   const db = openTables(state);
   const select = <Row>(columns: string, rest: string): Row[] =>
     db
-      .prepare<[string], Row>(`SELECT ${columns} FROM approval_log WHERE source != 'settings' AND at >= ? ${rest}`)
+      .prepare<[string], Row>(
+        `SELECT ${columns} FROM approval_log WHERE source != 'settings' AND at >= ? ${rest}`,
+      )
       .all(daysAgo(days));
   const countBy = <Key extends string>(column: string): Partial<Record<Key, number>> => {
     const rows = select<{ key: Key; total: number }>(`${column} AS key, count(*) AS total`, 'GROUP BY 1');
@@ -50,7 +66,10 @@ export function readStats(state: StateStore, days?: number): ApprovalStats {
   };
   const outcomes = { allowed: 0, denied: 0, expired: 0, withdrawn: 0, ...countBy<Outcome>('outcome') };
   // A Yes in the terminal is seen only once the tool has run, so its wait is not the person's.
-  const [waits] = select<{ median: number | null }>('median(waited_ms) AS median', `AND decider = 'person' AND place != 'terminal'`);
+  const [waits] = select<{ median: number | null }>(
+    'median(waited_ms) AS median',
+    `AND decider = 'person' AND place != 'terminal'`,
+  );
   const ranked = `GROUP BY 1 ORDER BY total DESC, 1 LIMIT ${TOP}`;
   return {
     total: Object.values(outcomes).reduce((sum, count) => sum + count, 0),

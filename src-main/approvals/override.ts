@@ -16,7 +16,9 @@ export class OverrideSwitch implements Lifecycle {
 
   /** Goes by the clock, as timers stand still while the machine sleeps. */
   get current(): Override {
-    this.#stored ??= openTables(this.#host.state).prepare<[], Override>('SELECT mode, until FROM approval_override').get() ?? OFF;
+    this.#stored ??=
+      openTables(this.#host.state).prepare<[], Override>('SELECT mode, until FROM approval_override').get() ??
+      OFF;
     const { until } = this.#stored;
     return until !== null && Date.parse(until) <= Date.now() ? OFF : this.#stored;
   }
@@ -30,9 +32,12 @@ export class OverrideSwitch implements Lifecycle {
   }
 
   set(mode: Override['mode'], minutes?: number): void {
-    const until = mode === 'off' || minutes === undefined ? null : new Date(Date.now() + minutes * 60_000).toISOString();
+    const until =
+      mode === 'off' || minutes === undefined ? null : new Date(Date.now() + minutes * 60_000).toISOString();
     try {
-      openTables(this.#host.state).prepare('INSERT OR REPLACE INTO approval_override VALUES (1, ?, ?)').run(mode, until);
+      openTables(this.#host.state)
+        .prepare('INSERT OR REPLACE INTO approval_override VALUES (1, ?, ?)')
+        .run(mode, until);
     } catch (error) {
       // A full disk must not jam the emergency brake.
       if (mode === 'allow') throw error;

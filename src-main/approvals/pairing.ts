@@ -38,7 +38,9 @@ export class Recent<Answer> {
 
   take(later: Inquiry, pairs: typeof isTwin): Answer | undefined {
     const now = Date.now();
-    const index = this.#entries.findIndex(({ inquiry, at }) => now - at < PASS_WINDOW_MS && pairs(inquiry, later, now - at));
+    const index = this.#entries.findIndex(
+      ({ inquiry, at }) => now - at < PASS_WINDOW_MS && pairs(inquiry, later, now - at),
+    );
     return index === -1 ? undefined : this.#entries.splice(index, 1)[0]?.answer;
   }
 }

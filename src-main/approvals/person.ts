@@ -29,5 +29,12 @@ export function personally(
   deed: string,
   { face, user }: Omit<Caller, 'face'> & { face: Face | 'terminal' },
 ): Reply {
-  return { outcome, by: 'person', where: face, who: user ?? accountName(), rule: null, summary: `${deed} ${PLACES[face]}.` };
+  return {
+    outcome,
+    by: 'person',
+    where: face,
+    who: user ?? accountName(),
+    rule: null,
+    summary: `${deed} ${PLACES[face]}.`,
+  };
 }

@@ -46,7 +46,10 @@ function visibleQuestion({ question, header, options, multiSelect }: Question): 
     question: visibleText(question),
     header: visibleLine(header),
     multiSelect,
-    options: options.map(({ label, description }) => ({ label: visibleLine(label), description: visibleText(description) })),
+    options: options.map(({ label, description }) => ({
+      label: visibleLine(label),
+      description: visibleText(description),
+    })),
   };
 }
 
@@ -54,7 +57,12 @@ function asQuestions(input: JsonObject): Draft | undefined {
   const questions = questionsIn(input).map(visibleQuestion);
   if (questions.length === 0) return undefined;
   const paragraphs = questions.map(({ question, options }) =>
-    [question, ...options.map(({ label, description }, index) => `${index + 1}. ${label}${description && `: ${description}`}`)].join('\n'),
+    [
+      question,
+      ...options.map(
+        ({ label, description }, index) => `${index + 1}. ${label}${description && `: ${description}`}`,
+      ),
+    ].join('\n'),
   );
   const title = questions.length === 1 ? 'Answer a question' : `Answer ${questions.length} questions`;
   return { kind: 'question', title, text: paragraphs.join('\n\n'), questions };
@@ -76,14 +84,23 @@ function specialised(subject: Subject, input: JsonObject, secrets: Masker): Draf
   const kind = family === 'shell' ? 'command' : 'plan';
   const { [kind]: body, ...rest } = input;
   if (typeof body !== 'string') return undefined;
-  return { kind, title: kind === 'plan' ? 'Approve a plan' : 'Run a command', text: [body, ...remarks(rest)].join('\n') };
+  return {
+    kind,
+    title: kind === 'plan' ? 'Approve a plan' : 'Run a command',
+    text: [body, ...remarks(rest)].join('\n'),
+  };
 }
 
 export function present(subject: Subject, secrets: Masker): Presentation {
   // Masking comes first: escaping, or a diff's line prefixes, would keep a secret from being recognised.
   const input = secrets.maskAll(subject.input);
   const draft = specialised(subject, input, secrets);
-  const { kind, title, text, questions = [] } = draft ?? {
+  const {
+    kind,
+    title,
+    text,
+    questions = [],
+  } = draft ?? {
     kind: 'json',
     title: titleOf(subject),
     text: JSON.stringify(input, null, 2),

@@ -32,9 +32,11 @@ export function withAnswers(input: JsonObject, answers: (number | string)[][] = 
     throw wrongAnswers(`The request needs ${questions.length} answer(s), and got ${answers.length}.`);
   const entries = questions.map(({ question, options, multiSelect }, index): [string, string] => {
     const choices = answers[index] ?? [];
-    if (choices.length > 1 && !multiSelect) throw wrongAnswers(`Question ${index + 1} takes only one answer.`);
+    if (choices.length > 1 && !multiSelect)
+      throw wrongAnswers(`Question ${index + 1} takes only one answer.`);
     const labels = choices.map((choice) => (typeof choice === 'string' ? choice : options[choice]?.label));
-    if (labels.includes(undefined)) throw wrongAnswers(`Question ${index + 1} has ${options.length} options.`);
+    if (labels.includes(undefined))
+      throw wrongAnswers(`Question ${index + 1} has ${options.length} options.`);
     return [question, labels.join(', ')];
   });
   return { ...input, answers: Object.fromEntries(entries) };

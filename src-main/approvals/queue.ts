@@ -23,7 +23,9 @@ export function auditSubjectOf(request: ApprovalRequest): AuditSubject {
 
 function abandoned({ source }: Inquiry): Reply {
   const summary =
-    source === 'terminal' ? 'Refused or interrupted in the terminal.' : 'The caller went away before anyone answered.';
+    source === 'terminal'
+      ? 'Refused or interrupted in the terminal.'
+      : 'The caller went away before anyone answered.';
   return unattended('withdrawn', 'caller', summary);
 }
 

@@ -17,7 +17,9 @@ type SettingsHandlers = Pick<
 
 function keysOf(scope: RuleScope): string[] {
   if (scope.kind === 'global') return ['approvals'];
-  return scope.kind === 'project' ? ['approvals', 'projects', scope.project] : ['discord', 'channels', scope.channelId];
+  return scope.kind === 'project'
+    ? ['approvals', 'projects', scope.project]
+    : ['discord', 'channels', scope.channelId];
 }
 
 /** A project is found by its real folder, however config.json spells it. */
@@ -79,24 +81,46 @@ export function settingsHandlers(
       await edit(scope, ({ [effect]: rules }) => {
         if (rules.includes(rule)) return [];
         // Appending leaves the comments among the other rules alone.
-        return [rules.length === 0 ? { path: [effect], value: [rule] } : { path: [effect, rules.length], value: rule }];
+        return [
+          rules.length === 0
+            ? { path: [effect], value: [rule] }
+            : { path: [effect, rules.length], value: rule },
+        ];
       });
-      note('Rule', `Added the ${effect} rule ${rule}`, effect === 'allow' ? 'allowed' : 'denied', caller, scope);
+      note(
+        'Rule',
+        `Added the ${effect} rule ${rule}`,
+        effect === 'allow' ? 'allowed' : 'denied',
+        caller,
+        scope,
+      );
       return DONE;
     },
     'approval.removeRule': async ({ scope, effect, rule }, caller) => {
       await edit(scope, ({ [effect]: rules }) => {
         const changes = rules.flatMap((each, index) => (each === rule ? [{ path: [effect, index] }] : []));
         if (changes.length > 0) return changes.reverse();
-        throw new GatehouseError('not_found', `There is no ${effect} rule ${rule} in that scope.`, 'See "gatehouse approvals rules".');
+        throw new GatehouseError(
+          'not_found',
+          `There is no ${effect} rule ${rule} in that scope.`,
+          'See "gatehouse approvals rules".',
+        );
       });
       note('Rule', `Removed the ${effect} rule ${rule}`, 'withdrawn', caller, scope);
       return DONE;
     },
     'approval.setLevel': async ({ scope, level }, caller) => {
-      await edit(scope, (policy) => (policy.level === level ? [] : [{ path: ['level'], value: level ?? undefined }]));
+      await edit(scope, (policy) =>
+        policy.level === level ? [] : [{ path: ['level'], value: level ?? undefined }],
+      );
       const change = level ? `Set the level to ${level}` : 'Removed the level';
-      note('Level', change, level === 'read_only' ? 'denied' : level ? 'allowed' : 'withdrawn', caller, scope);
+      note(
+        'Level',
+        change,
+        level === 'read_only' ? 'denied' : level ? 'allowed' : 'withdrawn',
+        caller,
+        scope,
+      );
       return DONE;
     },
     'approval.override': ({ mode, minutes }, caller) => {

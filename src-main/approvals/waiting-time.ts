@@ -8,7 +8,12 @@ export interface WaitingTime {
   onTimeout: 'allow' | 'deny';
 }
 
-function checked<Value>(name: string, text: string, result: z.ZodSafeParseResult<Value>, wanted: string): Value {
+function checked<Value>(
+  name: string,
+  text: string,
+  result: z.ZodSafeParseResult<Value>,
+  wanted: string,
+): Value {
   if (result.success) return result.data;
   throw new GatehouseError('invalid_input', `${name} is "${text}".`, `Set it to ${wanted}, or unset it.`);
 }
@@ -19,7 +24,17 @@ export function waitingTime({ env, config }: Pick<Host, 'env' | 'config'>): Wait
   const seconds = env.MCP_APPROVAL_TIMEOUT?.trim() || String(timeout);
   const answer = env.MCP_DEFAULT_ON_TIMEOUT?.trim() || default_on_timeout;
   return {
-    seconds: checked('MCP_APPROVAL_TIMEOUT', seconds, timeoutSchema.safeParse(Number(seconds)), 'a number of seconds above 0, up to 604800'),
-    onTimeout: checked('MCP_DEFAULT_ON_TIMEOUT', answer, timeoutDefaultSchema.safeParse(answer.toLowerCase()), 'deny or allow'),
+    seconds: checked(
+      'MCP_APPROVAL_TIMEOUT',
+      seconds,
+      timeoutSchema.safeParse(Number(seconds)),
+      'a number of seconds above 0, up to 604800',
+    ),
+    onTimeout: checked(
+      'MCP_DEFAULT_ON_TIMEOUT',
+      answer,
+      timeoutDefaultSchema.safeParse(answer.toLowerCase()),
+      'deny or allow',
+    ),
   };
 }

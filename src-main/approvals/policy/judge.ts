@@ -5,6 +5,7 @@ import type { Anchors } from './path-pattern.ts';
 import { isWithin } from './place.ts';
 import { allowing, mayReach, obstacleOf, restricts } from './rule.ts';
 import type { Rulebook, Rules } from './rulebook.ts';
+import { UNPARSED } from './shell-script.ts';
 import type { Subject } from './subject.ts';
 
 export interface Ruling {
@@ -44,7 +45,12 @@ const ask = (relief: Doubt['relief'], reason: string, rule: string | null = null
   relief,
 });
 
-export function ruling(effect: Ruling['effect'], by: Decider, cause: string, rule: string | null = null): Ruling {
+export function ruling(
+  effect: Ruling['effect'],
+  by: Decider,
+  cause: string,
+  rule: string | null = null,
+): Ruling {
   return { effect, by, rule, summary: `${effect === 'allow' ? 'Allowed' : 'Denied'} ${cause}.` };
 }
 
@@ -53,7 +59,11 @@ function isProjectEdit(subject: Subject): boolean {
   if (family !== 'edit' || project === null || obstacleOf(subject) !== null) return false;
   return places.every(
     ({ real }) =>
-      isWithin(project, real) && !path.relative(project, real).split(path.sep).some((name) => CONTROL_FILES.test(name)),
+      isWithin(project, real) &&
+      !path
+        .relative(project, real)
+        .split(path.sep)
+        .some((name) => CONTROL_FILES.test(name)),
   );
 }
 
@@ -93,13 +103,17 @@ export function judge(subject: Subject, grounds: Grounds): Verdict {
   const guard = [...rules.deny, ...rules.ask].find((rule) => mayReach(rule, subject, anchors));
   if (guard && rules.deny.includes(guard))
     return ask('nothing', `It may reach a file that the rule ${guard.text} denies.`, guard.text);
-  if (override === 'allow') return ruling('allow', 'override', 'by the emergency override');
+  // Deny rules could not look inside such a command.
+  if (override === 'allow' && subject.obstacle !== UNPARSED) return ruling('allow', 'override', 'by the emergency override');
   if (rules.level === 'strict') return ask('override', 'The level is strict, so every request asks.');
   const objection = asking ?? guard;
   if (objection) return ask('session', `The rule ${objection.text} asks.`, objection.text);
 
-  const vouching = allowing(rules.allow, subject, anchors).map((rule) => rule.text).join(', ');
+  const vouching = allowing(rules.allow, subject, anchors)
+    .map((rule) => rule.text)
+    .join(', ');
   if (vouching) return ruling('allow', 'rule', `by the rule ${vouching}`, vouching);
-  if (rules.level === 'trusted' && isProjectEdit(subject)) return ruling('allow', 'level', 'by the level trusted');
+  if (rules.level === 'trusted' && isProjectEdit(subject))
+    return ruling('allow', 'level', 'by the level trusted');
   return ask('rule', whyUnvouched(subject));
 }

@@ -30,7 +30,8 @@ export function likenessOf(subject: Subject): Likeness | null {
   }
   if (obstacleOf(subject) !== null) return null;
   const file = places[0]?.real ?? '';
-  if (family === 'read') return likeness(`reading files in ${path.dirname(file)}`, family, path.dirname(file));
+  if (family === 'read')
+    return likeness(`reading files in ${path.dirname(file)}`, family, path.dirname(file));
   if (family === 'search') return likeness(`${tool} in ${file}`, tool, file);
   if (family === 'edit') return likeness(`edits to ${file}`, family, file);
   if (url) return likeness(`fetching from ${url.host}`, family, url.host);
@@ -43,7 +44,9 @@ function fileRule({ family, places, project }: Subject): string {
   const inProject = project !== null && isWithin(project, file);
   const written = inProject ? `/${path.relative(project, file)}` : `/${file.replace(/^(\w):/, '/$1')}`;
   const pattern = escapeGlob(written.replaceAll(path.sep, '/'));
-  return family === 'search' ? `Read(${pattern.replace(/\/$/, '')}/**)` : `${family === 'edit' ? 'Edit' : 'Read'}(${pattern})`;
+  return family === 'search'
+    ? `Read(${pattern.replace(/\/$/, '')}/**)`
+    : `${family === 'edit' ? 'Edit' : 'Read'}(${pattern})`;
 }
 
 function narrowestRule(subject: Subject): string {
@@ -60,9 +63,12 @@ export function ruleFor(subject: Subject, userHome: string): string | null {
   const rule = narrowestRule(subject);
   const readable = rule.length <= MAX_RULE_LENGTH && !rule.includes('\n');
   const plainTool = /^[\w-]+$/.test(subject.tool) && !/^mcp__(?!.*__)/.test(subject.tool);
-  const unplaced = subject.family !== 'shell' && subject.obstacle !== null;
-  if (!readable || !plainTool || unplaced || !ruleSchema.safeParse(rule).success) return null;
-  return allowing([parseRule(rule)], subject, { project: subject.project, userHome }).length > 0 ? rule : null;
+  // A path pattern has no dependable way to say a literal star or question mark.
+  const unsayable = subject.family !== 'shell' && (subject.obstacle !== null || /[*?\\]/.test(subject.places[0]?.real.replaceAll(path.sep, '/') ?? ''));
+  if (!readable || !plainTool || unsayable || !ruleSchema.safeParse(rule).success) return null;
+  return allowing([parseRule(rule)], subject, { project: subject.project, userHome }).length > 0
+    ? rule
+    : null;
 }
 
 export function narrowestScope({ channelId, project }: Subject, rulebook: Rulebook): RuleScope {

@@ -9,7 +9,9 @@ const MAX_PATH_LENGTH = 4096;
 
 function someText(value: unknown, test: (text: string) => boolean): boolean {
   if (typeof value === 'string') return test(value);
-  return typeof value === 'object' && value !== null && Object.values(value).some((each) => someText(each, test));
+  return (
+    typeof value === 'object' && value !== null && Object.values(value).some((each) => someText(each, test))
+  );
 }
 
 /** Gatehouse's home and commands: whoever reaches them can approve their own requests. */
@@ -24,7 +26,10 @@ export class OwnGround {
 
   /** By its text alone, which is cheap enough for every proxied call. */
   isNamedIn(input: unknown): boolean {
-    return someText(input, (text) => text.length <= MAX_PATH_LENGTH && !text.includes('\n') && this.#mentions(text));
+    return someText(
+      input,
+      (text) => text.length <= MAX_PATH_LENGTH && !text.includes('\n') && this.#mentions(text),
+    );
   }
 
   isTouchedBy(subject: Subject): boolean {
@@ -48,7 +53,9 @@ export class OwnGround {
 
   #mentions(text: string): boolean {
     const lower = text.toLowerCase();
-    return /(^|[\s\\/])\.gatehouse($|[\s\\/])/.test(lower) || this.#homes.some((home) => lower.includes(home));
+    return (
+      /(^|[\s\\/])\.gatehouse($|[\s\\/])/.test(lower) || this.#homes.some((home) => lower.includes(home))
+    );
   }
 
   #leadsHome(text: string): boolean {

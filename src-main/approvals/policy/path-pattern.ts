@@ -18,7 +18,9 @@ interface Anchored {
 function anchor(pattern: string, { project, userHome }: Anchors): Anchored | undefined {
   if (pattern.startsWith('//')) {
     const drive = process.platform === 'win32' ? /^\/\/(\w)(\/.*)/.exec(pattern) : null;
-    return drive ? { folder: `${drive[1] ?? ''}:\\`, glob: drive[2] ?? '' } : { folder: '/', glob: pattern.slice(1) };
+    return drive
+      ? { folder: `${drive[1] ?? ''}:\\`, glob: drive[2] ?? '' }
+      : { folder: '/', glob: pattern.slice(1) };
   }
   if (pattern.startsWith('~/')) return { folder: userHome, glob: pattern.slice(1) };
   return project === null ? undefined : { folder: project, glob: pattern.replace(/^\.\//, '/') };
@@ -29,14 +31,18 @@ function matches({ folder, glob }: Anchored, file: string, ignorecase: boolean):
   const relative = path.relative(folder, file).normalize();
   if (relative === '') return /^\/?\*\*$/.test(glob);
   // `dir/**` takes in the folder itself, which is what a search names.
-  const globs = [glob, glob.replace(/^\/?(.+)\/\*\*$/, '/$1')].map((each) => each.normalize().replace(/^[#!]/, '\\$&'));
+  const globs = [glob, glob.replace(/^\/?(.+)\/\*\*$/, '/$1')].map((each) =>
+    each.normalize().replace(/^[#!]/, '\\$&'),
+  );
   return ignore({ ignorecase, allowRelativePaths: true }).add(globs).ignores(relative);
 }
 
 /** For allow rules: both the path as written and where it leads must match. */
 export function coversPlace(pattern: string, place: Place, anchors: Anchors): boolean {
   const anchored = anchor(pattern, anchors);
-  return anchored !== undefined && [place.written, place.real].every((file) => matches(anchored, file, false));
+  return (
+    anchored !== undefined && [place.written, place.real].every((file) => matches(anchored, file, false))
+  );
 }
 
 /** The part before the first wildcard is a real folder or file, which may be reached through a link. */
@@ -44,7 +50,10 @@ function resolved({ folder, glob }: Anchored): Anchored {
   const names = glob.split('/');
   const wild = names.findIndex((name) => /[*?[\\]/.test(name));
   const fixed = wild === -1 ? names : names.slice(0, wild);
-  return { folder: realPath(path.join(folder, ...fixed)), glob: `/${names.slice(fixed.length).join('/') || '**'}` };
+  return {
+    folder: realPath(path.join(folder, ...fixed)),
+    glob: `/${names.slice(fixed.length).join('/') || '**'}`,
+  };
 }
 
 /** Every reading of a deny or ask pattern, since a narrow one would let through what the person meant to stop. */
@@ -72,4 +81,4 @@ export function liesBelow(pattern: string, place: Place, anchors: Anchors): bool
   return anchored !== undefined && isWithin(place.real, resolved(anchored).folder);
 }
 
-export const escapeGlob = (text: string): string => text.replace(/[*?[\]\\]| $/g, '\\$&');
+export const escapeGlob = (text: string): string => text.replace(/[[\]]| $/g, '\\$&');

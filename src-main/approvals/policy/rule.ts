@@ -19,7 +19,11 @@ export interface Rule {
 /** A rule for one of these tools takes in its relatives, as in Claude Code. */
 const RULE_FAMILIES: Record<string, Family[]> = { Read: ['read', 'search'], Edit: ['edit'] };
 /** The input that a plain specifier is compared with, as in `Skill(deploy)`. */
-const NAMING_INPUTS: Record<string, string> = { Agent: 'subagent_type', Task: 'subagent_type', Skill: 'skill' };
+const NAMING_INPUTS: Record<string, string> = {
+  Agent: 'subagent_type',
+  Task: 'subagent_type',
+  Skill: 'skill',
+};
 
 /** `git status:*` and `git status *` both mean the command alone or with more words, never `git statusx`. */
 function commandPatterns(specifier: string): Wildcard[] {
@@ -48,7 +52,8 @@ function concerns(rule: Rule, subject: Subject): boolean {
   return namesTool(rule, subject.names) || (own(RULE_FAMILIES, rule.tool)?.includes(subject.family) ?? false);
 }
 
-const fits = (rule: Rule, text: string): boolean => rule.patterns.some((pattern) => matchesWildcard(pattern, text));
+const fits = (rule: Rule, text: string): boolean =>
+  rule.patterns.some((pattern) => matchesWildcard(pattern, text));
 const asWritten = (words: Word[]): string => words.map((word) => word.written).join(' ');
 
 function matchesDomain(specifier: string, url: URL | undefined): boolean {
@@ -99,13 +104,17 @@ export function restricts(rule: Rule, subject: Subject, anchors: Anchors): boole
   if (specifier === undefined || matchesParameter(specifier, subject)) return true;
   if (subject.family === 'shell') return spellings(subject).some((text) => fits(rule, text));
   if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
-  return subject.places.some((place) => touchesPlace(specifier, place, anchors)) || matchesNamingInput(rule, subject);
+  return (
+    subject.places.some((place) => touchesPlace(specifier, place, anchors)) ||
+    matchesNamingInput(rule, subject)
+  );
 }
 
 /** Whether a command or search may reach a file that a deny or ask rule for reads or edits is about. */
 export function mayReach({ tool, specifier }: Rule, { family, places }: Subject, anchors: Anchors): boolean {
   if (specifier === undefined) return false;
-  if (family === 'search') return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchors));
+  if (family === 'search')
+    return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchors));
   const guardsFiles = family === 'shell' && ['Read', 'Edit', 'Write'].includes(tool);
   return guardsFiles && places.some((place) => touchesPlace(specifier, place, anchors));
 }
@@ -120,7 +129,9 @@ function allowingCommand(rules: Rule[], subject: Subject): Rule[] {
   if (!script || subject.obstacle === UNPARSED || input.dangerouslyDisableSandbox) return [];
   // A rule without a star spells out the whole command, so only a link can make it mean something else.
   const command = textOf(input.command).replace(/^[ \t\n]+|(?<!\\)[ \t\n]+$/g, '');
-  const exact = rules.find(({ patterns }) => patterns.length === 1 && patterns[0]?.length === 1 && patterns[0][0] === command);
+  const exact = rules.find(
+    ({ patterns }) => patterns.length === 1 && patterns[0]?.length === 1 && patterns[0][0] === command,
+  );
   if (exact && places.every((place) => place.written === place.real)) return [exact];
   if (obstacleOf(subject) !== null) return [];
   const matched = script.commands.map((words) => rules.find((rule) => fits(rule, asWritten(words))));
@@ -132,7 +143,10 @@ function covers(rule: Rule, subject: Subject, anchors: Anchors): boolean {
   if (specifier === undefined) return true;
   if (obstacleOf(subject) !== null) return false;
   if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
-  return subject.places.some((place) => coversPlace(specifier, place, anchors)) || matchesNamingInput(rule, subject);
+  return (
+    subject.places.some((place) => coversPlace(specifier, place, anchors)) ||
+    matchesNamingInput(rule, subject)
+  );
 }
 
 /** The allow rules that together vouch for the whole call; none if any part of it is left over. */

@@ -18,7 +18,9 @@ export function policiesOf({ approvals, discord }: Config): ScopedPolicy[] {
   };
   return [
     scoped({ kind: 'global' }, approvals),
-    ...Object.entries(approvals.projects).map(([project, policy]) => scoped({ kind: 'project', project }, policy)),
+    ...Object.entries(approvals.projects).map(([project, policy]) =>
+      scoped({ kind: 'project', project }, policy),
+    ),
     ...Object.entries(isObject(discord.channels) ? discord.channels : {}).map(([channelId, policy]) =>
       scoped({ kind: 'channel', channelId }, policy),
     ),
@@ -48,7 +50,12 @@ export class Rulebook {
 
   constructor(config: Config, userHome: string) {
     for (const { scope, level, deny, ask, allow } of policiesOf(config)) {
-      const rules = { level, deny: deny.map(parseRule), ask: ask.map(parseRule), allow: allow.map(parseRule) };
+      const rules = {
+        level,
+        deny: deny.map(parseRule),
+        ask: ask.map(parseRule),
+        allow: allow.map(parseRule),
+      };
       this.#restricting.push(...rules.deny, ...rules.ask);
       if (scope.kind === 'global') this.#global.push(rules);
       else if (scope.kind === 'channel') this.#channels.set(scope.channelId, rules);

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Node, Parser } from 'web-tree-sitter';
 import { readWord, type Word } from './shell-word.ts';
@@ -18,6 +19,7 @@ export type ParseScript = (source: string) => Script;
 export const UNPARSED = 'syntax that could not be parsed';
 
 const MAX_SOURCE_LENGTH = 100_000;
+const MAX_COMMANDS = 200;
 const MAX_WRAPPING = 3;
 const MAX_WRAPPER_WORDS = 32;
 const CHAINS = new Set(['program', 'list', 'pipeline', 'redirected_statement']);
@@ -64,7 +66,8 @@ function isPlain(node: Node, source: string): boolean {
   return children.every((child, index) => {
     const gap = gapBefore(child, index);
     const followsCommand = child.isNamed && children[index - 1]?.isNamed;
-    const separated = child.type === 'file_redirect' ? BLANKS.test(gap) : !followsCommand || /(?<!\\)\n/.test(gap);
+    const separated =
+      child.type === 'file_redirect' ? BLANKS.test(gap) : !followsCommand || /(?<!\\)\n/.test(gap);
     return separated && BLANK_LINES.test(gap) && isPlain(child, source);
   });
 }
@@ -93,7 +96,9 @@ function wrappedBy(parser: Parser, words: Word[], depth: number): Word[][] {
   if (!interpreter || depth >= MAX_WRAPPING) return tails;
   const code = interpreter.slice(1).filter((word) => !word.value.startsWith('-'));
   const sources = programOf(interpreter[0]) === 'eval' ? [interpreter.slice(1)] : code.map((word) => [word]);
-  const scripts = sources.map((source) => read(parser, source.map((word) => word.value).join(' '), depth + 1));
+  const scripts = sources.map((source) =>
+    read(parser, source.map((word) => word.value).join(' '), depth + 1),
+  );
   return [...tails, ...scripts.flatMap((script) => [...script.commands, ...script.wrapped])];
 }
 
@@ -102,11 +107,14 @@ function read(parser: Parser, source: string, depth: number): Script {
   if (!tree) return { commands: [], wrapped: [], files: [], obstacle: UNPARSED };
   try {
     const root = tree.rootNode;
-    const commands = root.descendantsOfType('command').map(wordsOf);
+    const nodes = root.descendantsOfType('command');
+    const commands = nodes.slice(0, MAX_COMMANDS).map(wordsOf);
     // A word that starts with a line break is a command of its own to bash.
     const strays = commands.flatMap((words) =>
       words.flatMap((word, index) =>
-        word.written.startsWith('\n') ? [[{ ...word, value: word.value.trim() }, ...words.slice(index + 1)]] : [],
+        word.written.startsWith('\n')
+          ? [[{ ...word, value: word.value.trim() }, ...words.slice(index + 1)]]
+          : [],
       ),
     );
     return {
@@ -116,7 +124,7 @@ function read(parser: Parser, source: string, depth: number): Script {
         .descendantsOfType('file_redirect')
         .filter((redirect) => !QUIET_REDIRECT.test(redirect.text))
         .flatMap((redirect) => redirect.childrenForFieldName('destination').map(readWord)),
-      obstacle: obstacleIn(root, source),
+      obstacle: nodes.length > MAX_COMMANDS ? UNPARSED : obstacleIn(root, source),
     };
   } finally {
     tree.delete();
@@ -126,7 +134,7 @@ function read(parser: Parser, source: string, depth: number): Script {
 async function createParser(): Promise<ParseScript> {
   const { Language, Parser } = await import('web-tree-sitter');
   await Parser.init();
-  const grammar = await Language.load(new URL(import.meta.resolve('tree-sitter-bash/tree-sitter-bash.wasm')));
+  const grammar = await Language.load(createRequire(import.meta.url).resolve('tree-sitter-bash/tree-sitter-bash.wasm'));
   const parser = new Parser().setLanguage(grammar);
   return (source) => read(parser, source, 0);
 }

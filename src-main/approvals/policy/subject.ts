@@ -16,7 +16,8 @@ export interface ToolCall {
   channelId?: string;
 }
 
-export type Family = 'shell' | 'read' | 'search' | 'edit' | 'fetch' | 'lookup' | 'question' | 'plan' | 'other';
+export type Family =
+  'shell' | 'read' | 'search' | 'edit' | 'fetch' | 'lookup' | 'question' | 'plan' | 'other';
 
 /** A call as rules see it. */
 export interface Subject extends ToolCall {
@@ -58,7 +59,8 @@ export const familyOf = (tool: string): Family => FAMILIES.get(tool) ?? 'other';
 
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
-export const fileOf = (input: JsonObject): string => textOf(input.file_path ?? input.notebook_path ?? input.path);
+export const fileOf = (input: JsonObject): string =>
+  textOf(input.file_path ?? input.notebook_path ?? input.path);
 
 /** A path may be a whole word, or be joined to an option: `--file=x`, `-Cx`, `@x`, `host:x`. */
 function pathsIn(word: string): string[] {
@@ -81,7 +83,9 @@ function analyseScript(script: Script, start: string, userHome: string): Analysi
     else folders.push(...folders.map((folder) => locate(target, folder, userHome).real));
   }
   const words = [...script.commands, ...script.wrapped].flatMap((command) => command.slice(1));
-  const texts = [...new Set([...new Set([...words, ...script.files])].flatMap((word) => pathsIn(word.value)))];
+  const texts = [
+    ...new Set([...new Set([...words, ...script.files])].flatMap((word) => pathsIn(word.value))),
+  ];
   const programs = script.commands.map(([program]) => program?.value ?? '');
   if (programs.some((program) => program.split('/').includes('..'))) obstacle ??= '".."';
   if (texts.length * folders.length > MAX_PLACES) return { script, places: [], obstacle: UNPARSED };
@@ -102,7 +106,7 @@ function analyse(call: ToolCall, family: Family, userHome: string, parse?: Parse
   if (family === 'shell') {
     if (!parse || typeof input.command !== 'string') return { places: [], obstacle: UNPARSED };
     const analysis = analyseScript(parse(input.command), folder, userHome);
-    if (tool === 'PowerShell') return { ...analysis, obstacle: UNPARSED };
+    if (tool === 'PowerShell') return { ...analysis, obstacle: 'PowerShell syntax' };
     return input.dangerouslyDisableSandbox ? { ...analysis, obstacle: 'a way out of the sandbox' } : analysis;
   }
   const file = fileOf(input) || (family === 'search' ? '.' : '');

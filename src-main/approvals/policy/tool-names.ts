@@ -11,6 +11,10 @@ export function namesOfTool(tool: string): string[] {
 
 /** The same for a proxied tool; the first is the one shown. */
 export function namesOfProxiedTool(server: string, tool: string, exposedName: string): string[] {
-  const names = [`mcp__${server}__${tool}`, THROUGH_GATEHOUSE + exposedName, `${THROUGH_GATEHOUSE}${server}__${tool}`];
+  const names = [
+    `mcp__${server}__${tool}`,
+    THROUGH_GATEHOUSE + exposedName,
+    `${THROUGH_GATEHOUSE}${server}__${tool}`,
+  ];
   return [...new Set([...names.map(claudeSpelling), ...names])];
 }

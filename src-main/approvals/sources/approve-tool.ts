@@ -1,4 +1,13 @@
-import { type Client, type Endpoint, type Exchange, isObject, type JsonObject, RPC_CODES, RpcError, toolError } from '../../common/mcp.ts';
+import {
+  type Client,
+  type Endpoint,
+  type Exchange,
+  isObject,
+  type JsonObject,
+  RPC_CODES,
+  RpcError,
+  toolError,
+} from '../../common/mcp.ts';
 import { VERSION } from '../../common/version.ts';
 import type { Arbiter } from '../arbiter.ts';
 import type { Desk } from '../desk.ts';
@@ -44,7 +53,10 @@ function inquiryOf(tool: string, input: JsonObject, { client, signal }: Exchange
 export function createApproveEndpoint(desk: Desk, arbiter: Arbiter): Endpoint {
   async function approve(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     if (params.name !== APPROVE.name)
-      throw new RpcError(RPC_CODES.invalidParams, `There is no tool ${JSON.stringify(params.name)} here; use "approve".`);
+      throw new RpcError(
+        RPC_CODES.invalidParams,
+        `There is no tool ${JSON.stringify(params.name)} here; use "approve".`,
+      );
     const { tool_name: tool, input } = isObject(params.arguments) ? params.arguments : {};
     if (typeof tool !== 'string' || tool === '' || !isObject(input))
       return toolError('"approve" needs "tool_name" (text) and "input" (an object).');
@@ -55,7 +67,10 @@ export function createApproveEndpoint(desk: Desk, arbiter: Arbiter): Endpoint {
 
   return {
     describe: () =>
-      Promise.resolve({ serverInfo: { name: 'gatehouse-approvals', version: VERSION }, capabilities: { tools: {} } }),
+      Promise.resolve({
+        serverInfo: { name: 'gatehouse-approvals', version: VERSION },
+        capabilities: { tools: {} },
+      }),
     async handle(method, params, exchange) {
       if (method === 'tools/call') return approve(params, exchange);
       if (method === 'tools/list') return { tools: [APPROVE] };

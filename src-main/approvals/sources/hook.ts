@@ -13,7 +13,8 @@ import { namesOfTool } from '../policy/tool-names.ts';
 import type { Queue, Waiting } from '../queue.ts';
 import { CLAUDE_CODE, claudeDecision } from './claude-decision.ts';
 
-const sessionOf = (body: JsonObject): string | null => (textOf(body.session_id) ? `hook:${textOf(body.session_id)}` : null);
+const sessionOf = (body: JsonObject): string | null =>
+  textOf(body.session_id) ? `hook:${textOf(body.session_id)}` : null;
 
 function folderOf(value: unknown): string | undefined {
   return typeof value === 'string' && path.isAbsolute(value) ? realPath(value) : undefined;
@@ -61,7 +62,8 @@ export function createHookHandler(desk: Desk, queue: Queue, arbiter: Arbiter): H
     const found = waitingIn(sessionId).find(
       ({ inquiry }) => inquiry.tool === tool && (amended || isDeepStrictEqual(inquiry.input, input)),
     );
-    if (found) queue.leave(found.waiting, found.inquiry, personally('allowed', 'Allowed', { face: 'terminal' }));
+    if (found)
+      queue.leave(found.waiting, found.inquiry, personally('allowed', 'Allowed', { face: 'terminal' }));
   }
 
   function sessionEnded(sessionId: string): void {
@@ -75,8 +77,11 @@ export function createHookHandler(desk: Desk, queue: Queue, arbiter: Arbiter): H
       const inquiry = inquiryOf(body, signal);
       const reply = await desk.ask(inquiry);
       const timedOutHeadless = reply.outcome === 'expired' && inquiry.source === 'headless';
-      const decided = (['allowed', 'denied'].includes(reply.outcome) && reply.where !== 'terminal') || timedOutHeadless;
-      return decided ? { hookSpecificOutput: { hookEventName: event, decision: claudeDecision(inquiry, reply) } } : {};
+      const decided =
+        (['allowed', 'denied'].includes(reply.outcome) && reply.where !== 'terminal') || timedOutHeadless;
+      return decided
+        ? { hookSpecificOutput: { hookEventName: event, decision: claudeDecision(inquiry, reply) } }
+        : {};
     }
     const sessionId = sessionOf(body);
     if (sessionId === null) return {};

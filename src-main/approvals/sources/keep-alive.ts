@@ -4,14 +4,22 @@ import { type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
 const PROGRESS_MS = 10_000;
 
 /** Reports progress on a request until `waiting` settles. */
-export async function keepAlive<Result>(waiting: Promise<Result>, params: JsonObject, exchange: Exchange): Promise<Result> {
+export async function keepAlive<Result>(
+  waiting: Promise<Result>,
+  params: JsonObject,
+  exchange: Exchange,
+): Promise<Result> {
   const progressToken = isObject(params._meta) ? params._meta.progressToken : undefined;
   if (progressToken === undefined) return waiting;
   let beats = 0;
   const timer = setInterval(() => {
     // Progress must rise, and a proxied server may go on with the same token, so ours stays below 1.
     const progress = ++beats / 1e6;
-    exchange.notify('notifications/progress', { progressToken, progress, message: 'Waiting for approval in Gatehouse' });
+    exchange.notify('notifications/progress', {
+      progressToken,
+      progress,
+      message: 'Waiting for approval in Gatehouse',
+    });
   }, PROGRESS_MS);
   try {
     return await waiting;

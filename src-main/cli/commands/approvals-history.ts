@@ -19,7 +19,8 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError('Use a number above 0.');
 }
 
-const periodOption = (): Option => new Option('--days <n>', 'only the last so many days').argParser(positiveNumber);
+const periodOption = (): Option =>
+  new Option('--days <n>', 'only the last so many days').argParser(positiveNumber);
 
 function filtered(command: Command): Command {
   return command
@@ -43,7 +44,9 @@ function describeLog(decisions: Decision[]): string {
 function describeStats({ total, outcomes, deciders, medianWaitMs, tools, rules }: ApprovalStats): string {
   if (total === 0) return 'No decisions.';
   const counts = (record: Record<string, number>): string =>
-    Object.entries(record).map(([name, count]) => `${name} ${count}`).join(', ');
+    Object.entries(record)
+      .map(([name, count]) => `${name} ${count}`)
+      .join(', ');
   const summary = [
     `Requests: ${total} (${counts(outcomes)})`,
     `Ended by: ${counts(deciders)}`,
@@ -51,19 +54,36 @@ function describeStats({ total, outcomes, deciders, medianWaitMs, tools, rules }
   ];
   return [
     summary.join('\n'),
-    table(['TOOL', 'TOTAL', 'ALLOWED', 'DENIED', 'ASKED'], tools.map((row) => [row.tool, row.total, row.allowed, row.denied, row.asked])),
-    ...(rules.length > 0 ? [table(['RULE', 'DECIDED'], rules.map((row) => [row.rule, row.total]))] : []),
+    table(
+      ['TOOL', 'TOTAL', 'ALLOWED', 'DENIED', 'ASKED'],
+      tools.map((row) => [row.tool, row.total, row.allowed, row.denied, row.asked]),
+    ),
+    ...(rules.length > 0
+      ? [
+          table(
+            ['RULE', 'DECIDED'],
+            rules.map((row) => [row.rule, row.total]),
+          ),
+        ]
+      : []),
   ].join('\n\n');
 }
 
 async function exportLog(file: string | undefined, { json, ...filter }: Filter): Promise<void> {
-  const { text } = await call('approval.export', { ...filter, format: json || file?.endsWith('.json') ? 'json' : 'csv' });
+  const { text } = await call('approval.export', {
+    ...filter,
+    format: json || file?.endsWith('.json') ? 'json' : 'csv',
+  });
   if (file === undefined) {
     print(text.trimEnd());
     return;
   }
   await writeFile(file, text, { mode: 0o600, flag: 'wx' }).catch((error: unknown) => {
-    throw new GatehouseError('bad_file', `Cannot create ${file}: ${messageOf(error)}.`, 'Name a new file in a folder that exists.');
+    throw new GatehouseError(
+      'bad_file',
+      `Cannot create ${file}: ${messageOf(error)}.`,
+      'Name a new file in a folder that exists.',
+    );
   });
   print(`Wrote ${file}.`);
 }
@@ -81,5 +101,7 @@ export function addHistoryCommands(approvals: Command): void {
       report(options, await call('approval.stats', options), describeStats);
     });
 
-  filtered(listing(approvals, 'export [file]', 'write the whole audit log as CSV, or as JSON')).action(exportLog);
+  filtered(listing(approvals, 'export [file]', 'write the whole audit log as CSV, or as JSON')).action(
+    exportLog,
+  );
 }

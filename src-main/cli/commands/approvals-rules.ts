@@ -1,6 +1,11 @@
 import path from 'node:path';
 import { Argument, type Command, Option } from 'commander';
-import { type ApprovalLevel, LEVELS, RULE_EFFECTS, type RuleEffect } from '../../contract/approvals-config.ts';
+import {
+  type ApprovalLevel,
+  LEVELS,
+  RULE_EFFECTS,
+  type RuleEffect,
+} from '../../contract/approvals-config.ts';
 import type { RuleScope, ScopedPolicy } from '../../contract/approvals.ts';
 import { call } from '../call.ts';
 import { change, type ChangeOptions, listing, type ListingOptions, report, table } from '../terminal.ts';
@@ -24,18 +29,26 @@ function scopeOf({ project, channel }: ScopeOptions): RuleScope {
 function describePolicies(policies: ScopedPolicy[]): string {
   const rows = policies.flatMap((policy) => {
     const { scope, level } = policy;
-    const where = scope.kind === 'global' ? 'everywhere' : scope.kind === 'project' ? scope.project : `channel ${scope.channelId}`;
+    const where =
+      scope.kind === 'global'
+        ? 'everywhere'
+        : scope.kind === 'project'
+          ? scope.project
+          : `channel ${scope.channelId}`;
     const rules = RULE_EFFECTS.flatMap((effect) => policy[effect].map((rule) => [where, effect, rule]));
     return level ? [[where, 'level', level], ...rules] : rules;
   });
-  if (rows.length === 0) return 'There are no rules. Add one: gatehouse approvals add-rule allow "Bash(git status:*)"';
+  if (rows.length === 0)
+    return 'There are no rules. Add one: gatehouse approvals add-rule allow "Bash(git status:*)"';
   return table(['SCOPE', 'KIND', 'RULE'], rows);
 }
 
 export function addRuleCommands(approvals: Command): void {
-  listing(approvals, 'rules', 'show the rules and levels of every scope').action(async (options: ListingOptions) => {
-    report(options, await call('approval.rules', {}), describePolicies);
-  });
+  listing(approvals, 'rules', 'show the rules and levels of every scope').action(
+    async (options: ListingOptions) => {
+      report(options, await call('approval.rules', {}), describePolicies);
+    },
+  );
 
   const ruleCommands = [
     ['add-rule', 'add a rule', 'approval.addRule', 'Added'],
@@ -54,7 +67,10 @@ export function addRuleCommands(approvals: Command): void {
   scoped(change(approvals, 'level', 'set the level; "inherit" takes that of the wider scope'))
     .addArgument(new Argument('<level>').choices([...LEVELS, 'inherit']))
     .action(async (level: ApprovalLevel | 'inherit', options: ScopeOptions) => {
-      const done = await call('approval.setLevel', { scope: scopeOf(options), level: level === 'inherit' ? null : level });
+      const done = await call('approval.setLevel', {
+        scope: scopeOf(options),
+        level: level === 'inherit' ? null : level,
+      });
       report(options, done, () => (level === 'inherit' ? 'Removed the level.' : `The level is ${level}.`));
     });
 }

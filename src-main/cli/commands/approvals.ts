@@ -16,7 +16,8 @@ const clockTime = (iso: string): string => new Date(iso).toLocaleTimeString();
 
 /** The input is indented, so that none of it can pose as another request. */
 function describeRequest(request: ApprovalRequest): string {
-  const { id, presentation, tool, risk, source, client, project, reason, deadline, sessionOffer, ruleOffer } = request;
+  const { id, presentation, tool, risk, source, client, project, reason, deadline, sessionOffer, ruleOffer } =
+    request;
   return [
     `${id}  ${presentation.title}`,
     `  ${tool}, ${risk}; ${source} (${client}); ${project ?? 'project unknown'}`.replaceAll('\n', '\\n'),
@@ -57,29 +58,45 @@ function overrideMode(text: string): Override['mode'] {
   throw new InvalidArgumentError('Use deny, allow or off.');
 }
 
-async function override(mode: Override['mode'] | undefined, options: ChangeOptions & { minutes?: number }): Promise<void> {
+async function override(
+  mode: Override['mode'] | undefined,
+  options: ChangeOptions & { minutes?: number },
+): Promise<void> {
   const { minutes } = options;
   if (mode === 'allow' && minutes === undefined)
     throw new GatehouseError('invalid_input', 'Allowing everything needs an end.', 'Add --minutes N.');
-  const current = mode ? await call('approval.override', { mode, minutes }) : (await call('approval.status', {})).override;
+  const current = mode
+    ? await call('approval.override', { mode, minutes })
+    : (await call('approval.status', {})).override;
   report(options, current, describeOverride);
 }
 
 export function addApprovalsCommands(program: Command): void {
-  const approvals = program.command('approvals').description('answer permission requests, and set the rules for them');
+  const approvals = program
+    .command('approvals')
+    .description('answer permission requests, and set the rules for them');
 
-  listing(approvals, 'list', 'show the waiting requests, each with its whole input').action(async (options: ListingOptions) => {
-    const [requests, status] = await Promise.all([call('approval.list', {}), call('approval.status', {})]);
-    report(options, requests, () => {
-      const banner = status.override.mode === 'off' ? [] : [describeOverride(status.override)];
-      return [...banner, ...(requests.length > 0 ? requests.map(describeRequest) : ['No request is waiting.'])].join('\n\n');
-    });
-  });
+  listing(approvals, 'list', 'show the waiting requests, each with its whole input').action(
+    async (options: ListingOptions) => {
+      const [requests, status] = await Promise.all([call('approval.list', {}), call('approval.status', {})]);
+      report(options, requests, () => {
+        const banner = status.override.mode === 'off' ? [] : [describeOverride(status.override)];
+        return [
+          ...banner,
+          ...(requests.length > 0 ? requests.map(describeRequest) : ['No request is waiting.']),
+        ].join('\n\n');
+      });
+    },
+  );
 
   change(approvals, 'allow <id>', 'allow a request, or answer its questions')
     .option('--session', 'also allow the like for the rest of its session')
     .addOption(new Option('--save', 'also save the narrow rule that "list" shows').conflicts('session'))
-    .option('--answer <text>', 'once per question: option numbers (2 or 1,3), or your own words', (text, earlier?: string[]) => [...(earlier ?? []), text])
+    .option(
+      '--answer <text>',
+      'once per question: option numbers (2 or 1,3), or your own words',
+      (text, earlier?: string[]) => [...(earlier ?? []), text],
+    )
     .action(allow);
 
   change(approvals, 'deny <id>', 'deny a request')

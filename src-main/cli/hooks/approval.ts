@@ -15,7 +15,12 @@ export async function answerHook(event: string, payload: JsonObject): Promise<Js
   const { tool_response, ...body } = payload;
   const context = { project_dir: env.CLAUDE_PROJECT_DIR, entrypoint: env.CLAUDE_CODE_ENTRYPOINT };
   try {
-    const answer = await postJson(connection, `/hooks/${encodeURIComponent(event)}`, connection.endpoint.clientToken, { ...body, ...context });
+    const answer = await postJson(
+      connection,
+      `/hooks/${encodeURIComponent(event)}`,
+      connection.endpoint.clientToken,
+      { ...body, ...context },
+    );
     return isObject(answer) && 'hookSpecificOutput' in answer ? answer : undefined;
   } catch (error) {
     if (codeOf(error) === 'not_running') return undefined;
