@@ -1,85 +1,61 @@
 import { app, type ContextMenuParams, Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import { VERSION } from '../common/version.ts';
-import type { Destination, ViewName } from '../contract/app.ts';
+import type { Action, Perform } from './action.ts';
 import { APP_ICON } from './icons.ts';
 
-export interface MenuActions {
-  show: (destination: Destination) => void;
-  openFile: (which: 'config' | 'logs') => void;
-  quit: () => void;
-}
+const RULE: Item = { type: 'separator' };
+const roles = (...names: Item['role'][]): Item[] => names.map((role) => ({ role }));
 
-const VIEWS: [ViewName, string][] = [
-  ['overview', 'Overview'],
-  ['servers', 'Servers'],
-  ['review', 'Review'],
-  ['claude', 'Claude'],
-  ['approvals', 'Approvals'],
-  ['memory', 'Memory'],
-  ['activity', 'Activity'],
-];
-const SEPARATOR: Item = { type: 'separator' };
-
-export function setApplicationMenu({ show, openFile, quit }: MenuActions): void {
-  const isMac = process.platform === 'darwin';
-  const settings: Item = {
-    label: isMac ? 'Settings…' : 'Settings',
-    accelerator: 'CmdOrCtrl+,',
-    click: () => show({ view: 'settings' }),
-  };
+/** The page has the shortcuts for its own views, so that they work in a browser too. */
+export function setApplicationMenu(perform: Perform): void {
+  const item = (label: string, action: Action, accelerator?: string): Item => ({
+    label,
+    accelerator,
+    click: () => perform(action),
+  });
+  const settings = item('Settings…', { show: { view: 'settings' } }, 'CmdOrCtrl+,');
+  const config = item('Open config.json', { call: 'desktop.openFile', input: { which: 'config' } });
+  const logs = item('Open Logs Folder', { call: 'desktop.openFile', input: { which: 'logs' } });
   // Not the `quit` role, which would skip the warning.
-  const exit: Item = {
-    label: process.platform === 'win32' ? 'E&xit' : 'Quit Gatehouse',
-    accelerator: 'CmdOrCtrl+Q',
-    click: quit,
-  };
-  const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }];
-  const macAppMenu: Item = {
-    label: app.name,
+  const quit = item(process.platform === 'win32' ? 'E&xit' : 'Quit Gatehouse', { quit: true }, 'CmdOrCtrl+Q');
+  const view: Item = {
+    label: '&View',
     submenu: [
-      { role: 'about' },
-      SEPARATOR,
-      settings,
-      SEPARATOR,
-      { role: 'services' },
-      ...hiding,
-      SEPARATOR,
-      exit,
+      ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
+      ...(app.isPackaged ? [] : [RULE, ...roles('reload', 'toggleDevTools')]),
     ],
   };
-  const file: Item[] = [{ label: 'Open config.json', click: () => openFile('config') }, SEPARATOR];
-  const view: Item[] = [
-    ...VIEWS.map(([name, label], index) => ({
-      label,
-      accelerator: `CmdOrCtrl+${index + 1}`,
-      click: () => show({ view: name }),
-    })),
-    SEPARATOR,
-    { role: 'resetZoom' },
-    { role: 'zoomIn' },
-    { role: 'zoomOut' },
-    { role: 'togglefullscreen' },
-    ...(app.isPackaged ? [] : ([SEPARATOR, { role: 'reload' }, { role: 'toggleDevTools' }] satisfies Item[])),
-  ];
-  const logs: Item = { label: 'Open Logs Folder', click: () => openFile('logs') };
 
+  const mac: Item[] = [
+    {
+      label: app.name,
+      submenu: [
+        { role: 'about' },
+        RULE,
+        settings,
+        RULE,
+        ...roles('services', 'hide', 'hideOthers', 'unhide'),
+        RULE,
+        quit,
+      ],
+    },
+    { label: 'File', submenu: [config, RULE, { role: 'close' }] },
+    { role: 'editMenu' },
+    view,
+    { role: 'windowMenu' },
+    { role: 'help', submenu: [logs] },
+  ];
+  const others: Item[] = [
+    { label: '&File', submenu: [settings, config, RULE, { role: 'close' }, quit] },
+    { role: 'editMenu' },
+    view,
+    { label: '&Help', submenu: [logs, { role: 'about' }] },
+  ];
   app.setAboutPanelOptions({ applicationName: 'Gatehouse', applicationVersion: VERSION, iconPath: APP_ICON });
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      ...(isMac ? [macAppMenu] : []),
-      {
-        label: '&File',
-        submenu: [...file, ...(isMac ? [] : [settings]), { role: 'close' }, ...(isMac ? [] : [exit])],
-      },
-      { role: 'editMenu' },
-      { label: '&View', submenu: view },
-      ...(isMac ? [{ role: 'windowMenu' } satisfies Item] : []),
-      { role: 'help', submenu: isMac ? [logs] : [logs, { role: 'about' }] },
-    ]),
-  );
+  Menu.setApplicationMenu(Menu.buildFromTemplate(process.platform === 'darwin' ? mac : others));
 }
 
 export function showContextMenu({ isEditable, selectionText }: ContextMenuParams): void {
-  const editing: Item[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }];
-  if (isEditable || selectionText) Menu.buildFromTemplate(isEditable ? editing : [{ role: 'copy' }]).popup();
+  if (isEditable) Menu.buildFromTemplate(roles('cut', 'copy', 'paste', 'selectAll')).popup();
+  else if (selectionText) Menu.buildFromTemplate(roles('copy')).popup();
 }

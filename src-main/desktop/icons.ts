@@ -5,7 +5,7 @@ const ASSETS = path.join(PACKAGE_ROOT, 'assets');
 
 export const APP_ICON = path.join(ASSETS, 'icon-256.png');
 
-export type TrayIcon = 'running' | 'starting' | 'degraded' | 'waiting' | 'override';
+export type TrayIcon = 'running' | 'starting' | 'degraded' | 'waiting' | 'review' | 'override';
 
 /** macOS tints an image whose name ends in "Template" to suit the menu bar. */
 export function trayIconPath(icon: TrayIcon): string {

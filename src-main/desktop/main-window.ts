@@ -24,12 +24,16 @@ function openInBrowser(url: string): void {
 /** The one window. Closing destroys it, which frees its renderer; the app lives on in the tray. */
 export class MainWindow {
   current: BrowserWindow | undefined;
-  readonly #log: Log;
+  /** Set once there is an instance for the window to show. */
+  #log: Log | undefined;
+  #askedEarly = false;
   readonly #placementFile = path.join(app.getPath('userData'), 'window.json');
   #crashedAt = 0;
 
-  constructor(log: Log) {
+  /** Until this is called, `show` is only noted. */
+  allow(log: Log): void {
     this.#log = log;
+    if (this.#askedEarly) this.show();
   }
 
   get contents(): WebContents | undefined {
@@ -37,6 +41,8 @@ export class MainWindow {
   }
 
   show(destination?: Destination): void {
+    this.#askedEarly = !this.#log;
+    if (this.#askedEarly) return;
     const isNew = !this.current;
     const window = (this.current ??= this.#create());
     if (isNew || destination) {
@@ -58,7 +64,7 @@ export class MainWindow {
       title: 'Gatehouse',
       icon: APP_ICON,
       autoHideMenuBar: true,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161a' : '#f7f7f8',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#f9fafb',
       webPreferences: {
         session: pageSession(),
         preload: path.join(PACKAGE_ROOT, 'dist', 'preload', 'preload.cjs'),
@@ -100,7 +106,7 @@ export class MainWindow {
           maximized: window.isMaximized(),
         });
       } catch (error) {
-        this.#log.error('Could not save the window’s position', error);
+        this.#log?.error('Could not save the window’s position', error);
       }
     };
     // Saved as it moves, because a Windows logout ends the app without closing its windows.
@@ -122,7 +128,7 @@ export class MainWindow {
 
   #recover(window: BrowserWindow, reason: string): void {
     if (reason === 'clean-exit') return;
-    this.#log.error(`The window’s process ended (${reason})`);
+    this.#log?.error(`The window’s process ended (${reason})`);
     const again = Date.now() - this.#crashedAt < CRASH_LOOP_MS;
     this.#crashedAt = Date.now();
     // Chromium is still cleaning up while it reports the crash.

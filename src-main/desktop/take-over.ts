@@ -6,6 +6,8 @@ import { resolvePaths } from '../common/paths.ts';
 import { codeOf } from '../contract/errors.ts';
 
 const HANDOVER_MS = 30_000;
+/** One that is just starting or stopping holds the lock without listening. */
+const UNHEARD_MS = 3000;
 
 /** Resolves to whether an instance was there to ask. */
 async function askToQuit(env: NodeJS.ProcessEnv): Promise<boolean> {
@@ -17,15 +19,16 @@ async function askToQuit(env: NodeJS.ProcessEnv): Promise<boolean> {
 
 /** Becomes the instance, in place of a `gatehouse serve` if one runs. Its bridges reconnect by themselves. */
 export async function takeOver(env: NodeJS.ProcessEnv, shell: Shell): Promise<Instance> {
-  let deadline: number | undefined;
+  const began = Date.now();
+  let patienceMs = UNHEARD_MS;
   for (;;) {
     try {
       return await startInstance(env, shell);
     } catch (error) {
       if (codeOf(error) !== 'conflict') throw error;
-      if (await askToQuit(env)) deadline ??= Date.now() + HANDOVER_MS;
-      if (Date.now() > (deadline ?? 0)) throw error;
-      await sleep(50);
+      if (await askToQuit(env)) patienceMs = HANDOVER_MS;
+      if (Date.now() - began > patienceMs) throw error;
+      await sleep(200);
     }
   }
 }

@@ -1,0 +1,93 @@
+import { app, dialog, nativeTheme, powerMonitor, shell } from 'electron';
+import type { Instance } from '../app/instance.ts';
+import type { DesktopControls, LoginItem } from '../app/system/feature.ts';
+import type { Log } from '../common/host.ts';
+import { GatehouseError, toFailure } from '../contract/errors.ts';
+import type { Face } from '../contract/operation.ts';
+import type { Action, Perform } from './action.ts';
+import { setApplicationMenu } from './app-menu.ts';
+import { connectWindow } from './ipc.ts';
+import type { MainWindow } from './main-window.ts';
+import { announceEvents } from './notifications/announce.ts';
+import { createDbusNotifier } from './notifications/dbus-notifier.ts';
+import { createElectronNotifier } from './notifications/electron-notifier.ts';
+import type { Notifier } from './notifications/notifier.ts';
+import { showTray } from './tray/tray.ts';
+
+export function createNotifier(log: Log): Notifier {
+  return process.platform === 'linux' ? createDbusNotifier(log) : createElectronNotifier(log);
+}
+
+export function desktopControls(window: MainWindow, loginItem: LoginItem): DesktopControls {
+  return {
+    loginItem,
+    show: () => window.show(),
+    async pickFolder() {
+      const options: Electron.OpenDialogOptions = { properties: ['openDirectory'] };
+      const picking = window.current
+        ? dialog.showOpenDialog(window.current, options)
+        : dialog.showOpenDialog(options);
+      return (await picking).filePaths[0] ?? null;
+    },
+    async openPath(target) {
+      const fault = await shell.openPath(target);
+      if (fault)
+        throw new GatehouseError('unavailable', `Could not open ${target}: ${fault}.`, 'Open it by hand.');
+    },
+  };
+}
+
+async function confirmQuit({ host }: Instance): Promise<void> {
+  const { warning } = await host.call('desktop.quitWarning', {});
+  if (warning) {
+    const { response } = await dialog.showMessageBox({
+      type: 'warning',
+      title: 'Gatehouse',
+      message: 'Quit Gatehouse?',
+      detail: warning,
+      buttons: ['Keep running', 'Quit'],
+      defaultId: 0,
+      cancelId: 0,
+      noLink: true,
+    });
+    if (response === 0) return;
+  }
+  app.quit();
+}
+
+/** Puts the tray, notifications, menu and window on a running instance. */
+export function attachFaces(instance: Instance, window: MainWindow): void {
+  const { host } = instance;
+  const notify = createNotifier(host.log);
+
+  async function run(action: Action, face: Face): Promise<void> {
+    if ('show' in action) window.show(action.show);
+    else if ('quit' in action) await confirmQuit(instance);
+    else await host.call(action.call, action.input, { face });
+  }
+
+  /** Shows a failure even when notifications are switched off, as a menu has no other way to answer. */
+  function performFrom(face: Face): Perform {
+    return (action) =>
+      void run(action, face).catch((error: unknown) => {
+        const { message, remedy } = toFailure(error);
+        notify({
+          title: 'Gatehouse could not do that',
+          body: `${message} ${remedy}`,
+          open: () => window.show(),
+        });
+      });
+  }
+
+  const applyTheme = (): void => void (nativeTheme.themeSource = host.config.current.desktop.theme);
+  applyTheme();
+  host.events.subscribe(({ type }) => type === 'config.changed' && applyTheme());
+
+  showTray(host, performFrom('tray'));
+  announceEvents(host, notify, performFrom('notification'));
+  connectWindow(instance, () => window.contents);
+  setApplicationMenu(performFrom('window'));
+  window.allow(host.log);
+  powerMonitor.on('suspend', () => void host.call('app.power', { state: 'suspend' }));
+  powerMonitor.on('resume', () => void host.call('app.power', { state: 'resume' }));
+}

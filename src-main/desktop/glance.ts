@@ -1,0 +1,41 @@
+import path from 'node:path';
+import type { ApprovalRequest } from '../contract/approvals.ts';
+
+/** What the smallest notification of the three systems shows without cutting. */
+const GLANCE_COLUMNS = 110;
+const HEADLINE_COLUMNS = 60;
+
+export interface Glance {
+  headline: string;
+  text: string;
+  /** Whether `text` is the entire input. Only then may it be allowed from here. */
+  whole: boolean;
+}
+
+/** One line of at most `columns`, where anything beyond the alphabetic scripts counts double. */
+export function shorten(text: string, columns: number): string {
+  const line = text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, ' ');
+  let [kept, used] = ['', 0];
+  for (const character of line) {
+    used += character >= '\u1100' ? 2 : 1;
+    if (used > columns) return `${kept}…`;
+    kept += character;
+  }
+  return kept;
+}
+
+/** A request as the tray and notifications show it. */
+export function glanceAt({ presentation, project, client }: ApprovalRequest): Glance {
+  const { kind, title } = presentation;
+  // Line breaks are only layout in JSON. In a command they count, and some desktops turn them into spaces.
+  const input = kind === 'json' ? presentation.text.replace(/\n */g, ' ') : presentation.text;
+  const text = shorten(input, GLANCE_COLUMNS);
+  return {
+    headline: shorten(
+      `${shorten(project ? path.basename(project) : client, 24)}: ${title}`,
+      HEADLINE_COLUMNS,
+    ),
+    text,
+    whole: (kind === 'command' || kind === 'json') && text === input,
+  };
+}

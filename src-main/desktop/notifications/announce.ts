@@ -1,0 +1,82 @@
+import type { Host } from '../../common/host.ts';
+import type { ApprovalRequest } from '../../contract/approvals.ts';
+import type { Perform } from '../action.ts';
+import { glanceAt, shorten } from '../glance.ts';
+import type { Notice, Notifier } from './notifier.ts';
+
+const REQUESTS_ON_SCREEN = 3;
+const NOTICES_ON_SCREEN = 4;
+
+function requestNotice(request: ApprovalRequest, perform: Perform): Notice {
+  const { id } = request;
+  const { headline, text, whole } = glanceAt(request);
+  const open = (): void => perform({ show: { view: 'approvals', item: id } });
+  const answer = (decision: 'allow' | 'deny') => () =>
+    perform({ call: 'approval.answer', input: { id, decision } });
+  return {
+    title: headline,
+    body: text,
+    // The harmless button comes first, because that is the default one.
+    buttons: [
+      { label: 'Deny', press: answer('deny') },
+      whole ? { label: 'Allow', press: answer('allow') } : { label: 'Review', press: open },
+    ],
+    open,
+    lasting: true,
+  };
+}
+
+/** Turns notices and waiting requests into notifications, and takes a request's down once it is closed. */
+export function announceEvents(
+  { events, config, secrets }: Pick<Host, 'events' | 'config' | 'secrets'>,
+  notify: Notifier,
+  perform: Perform,
+): void {
+  const waiting = new Map<string, ApprovalRequest>();
+  const onScreen = new Map<string, () => void>();
+  const notices: (() => void)[] = [];
+  let closeOverflow: (() => void) | undefined;
+
+  function showRequests(): void {
+    const wanted = config.current.desktop.notifications ? [...waiting.values()] : [];
+    const first = wanted.slice(0, REQUESTS_ON_SCREEN);
+    for (const [id, close] of onScreen) {
+      if (first.some((request) => request.id === id)) continue;
+      close();
+      onScreen.delete(id);
+    }
+    for (const request of first) {
+      if (!onScreen.has(request.id))
+        onScreen.set(request.id, notify(requestNotice(secrets.maskAll(request), perform)));
+    }
+    if (wanted.length > first.length) {
+      closeOverflow ??= notify({
+        title: 'More requests are waiting',
+        body: 'Open Gatehouse to see them all.',
+        open: () => perform({ show: { view: 'approvals' } }),
+      });
+    } else {
+      closeOverflow?.();
+      closeOverflow = undefined;
+    }
+  }
+
+  // One answer can close many requests at once, and those in between should not flash up.
+  let pending: NodeJS.Immediate | undefined;
+  events.subscribe((event) => {
+    if (event.type === 'app.notice' && config.current.desktop.notifications) {
+      const { title, body, open } = secrets.maskAll(event);
+      const notice = {
+        title: shorten(title, 80),
+        body: shorten(body, 300),
+        open: () => perform({ show: open }),
+      };
+      if (notices.push(notify(notice)) > NOTICES_ON_SCREEN) notices.shift()?.();
+    }
+    if (event.type === 'approval.requested') waiting.set(event.request.id, event.request);
+    else if (event.type === 'approval.closed') waiting.delete(event.id);
+    else if (event.type !== 'config.changed') return;
+    clearImmediate(pending);
+    pending = setImmediate(showRequests);
+  });
+}

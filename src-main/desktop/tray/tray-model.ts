@@ -1,0 +1,227 @@
+import path from 'node:path';
+import type { ApprovalRequest, Override } from '../../contract/approvals.ts';
+import type { ClaudeProject, ClaudeServer } from '../../contract/claude.ts';
+import type { Group, ServerState, ServerStatus } from '../../contract/servers.ts';
+import type { Action } from '../action.ts';
+import { glanceAt, shorten } from '../glance.ts';
+import type { TrayIcon } from '../icons.ts';
+import type { TrayState } from './tray-state.ts';
+
+/** With no action and no items it is a line of text. */
+export interface TrayItem {
+  label: string;
+  action?: Action;
+  checked?: boolean;
+  items?: TrayItem[][];
+}
+
+export interface TrayModel {
+  icon: TrayIcon;
+  tooltip: string;
+  /** Sections, with a rule between them. */
+  menu: TrayItem[][];
+}
+
+const LISTED_REQUESTS = 5;
+const LISTED_FAULTS = 3;
+const LINE_COLUMNS = 70;
+const ALLOW_MINUTES = [5, 15, 60];
+
+const STATE_WORDS: Record<ServerState, string> = {
+  starting: 'starting',
+  connected: 'connected',
+  idle: 'idle',
+  retrying: 'retrying',
+  needs_login: 'needs sign-in',
+  stopped: 'stopped',
+  disabled: 'disabled',
+  auto_disabled: 'auto-disabled',
+  quarantined: 'quarantined',
+};
+
+const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+const line = (text: string): string => shorten(text, LINE_COLUMNS);
+const when = (condition: unknown, item: TrayItem): TrayItem[] => (condition ? [item] : []);
+
+function requestItem(request: ApprovalRequest): TrayItem {
+  const { id } = request;
+  const { headline, text, whole } = glanceAt(request);
+  return {
+    label: headline,
+    items: [
+      [{ label: text }],
+      [
+        ...when(whole, {
+          label: 'Allow',
+          action: { call: 'approval.answer', input: { id, decision: 'allow' } },
+        }),
+        { label: 'Deny', action: { call: 'approval.answer', input: { id, decision: 'deny' } } },
+        { label: 'Review…', action: { show: { view: 'approvals', item: id } } },
+      ],
+    ],
+  };
+}
+
+function describeOverride({ mode, until }: Override): string | null {
+  if (mode === 'off') return null;
+  const end = until && new Date(until).toLocaleTimeString([], { hour: 'numeric', minute: '2-digit' });
+  return `${mode === 'allow' ? 'Allowing' : 'Denying'} everything${end ? ` until ${end}` : ''}`;
+}
+
+function overrideItem(override: Override): TrayItem {
+  const inForce = describeOverride(override);
+  const set = (label: string, mode: Override['mode'], minutes?: number): TrayItem => ({
+    label,
+    action: { call: 'approval.override', input: { mode, minutes } },
+  });
+  return {
+    label: inForce ?? 'Override approvals',
+    items: [
+      when(inForce, set('Go back to the rules', 'off')),
+      when(override.mode !== 'deny', set('Deny everything', 'deny')),
+      ALLOW_MINUTES.map((minutes) => set(`Allow everything for ${minutes} minutes`, 'allow', minutes)),
+    ],
+  };
+}
+
+function serverItem({ name, state, reason, tools }: ServerStatus): TrayItem {
+  const input = { name };
+  const off = state === 'disabled' || state === 'auto_disabled';
+  return {
+    label: `${line(name)} (${STATE_WORDS[state]})`,
+    items: [
+      [...when(reason, { label: line(reason) }), ...when(tools, { label: count(tools, 'tool') })],
+      [
+        ...when(state === 'quarantined', {
+          label: 'Review…',
+          action: { show: { view: 'review', item: name } },
+        }),
+        {
+          label: off ? 'Enable' : 'Disable',
+          action: { call: off ? 'server.enable' : 'server.disable', input },
+        },
+        ...when(!off && state !== 'quarantined', {
+          label: 'Restart',
+          action: { call: 'server.restart', input },
+        }),
+        {
+          label: state === 'needs_login' ? 'Sign in…' : 'Details…',
+          action: { show: { view: 'servers', item: name } },
+        },
+      ],
+    ],
+  };
+}
+
+function groupItem({ name, enabled }: Group): TrayItem {
+  return {
+    label: line(name),
+    checked: enabled,
+    action: { call: enabled ? 'group.disable' : 'group.enable', input: { name } },
+  };
+}
+
+function claudeServerItem(project: string, { name, state, approval }: ClaudeServer): TrayItem {
+  // Enabling would also approve a repository's server, and here nobody sees what it runs.
+  if (
+    state === 'blocked' ||
+    state === 'pending' ||
+    (state !== 'loaded' && approval && approval !== 'approved')
+  )
+    return { label: `${line(name)} (${state})…`, action: { show: { view: 'claude', item: project } } };
+  const checked = state === 'loaded';
+  const edit = { action: checked ? 'disable' : 'enable', project, name } as const;
+  return { label: line(name), checked, action: { call: 'claude.apply', input: { edits: [edit] } } };
+}
+
+function projectItem({ folder, servers }: ClaudeProject): TrayItem {
+  const inUse = servers.filter(({ state }) => state !== 'shadowed' && state !== 'invalid');
+  return {
+    label: line(path.basename(folder) || folder),
+    items: [
+      [{ label: line(folder) }],
+      inUse.map((server) => claudeServerItem(folder, server)),
+      [{ label: 'Details…', action: { show: { view: 'claude', item: folder } } }],
+    ],
+  };
+}
+
+function waitingItems({ approvals, reviews, servers }: TrayState): TrayItem[][] {
+  const unlisted = approvals.length - LISTED_REQUESTS;
+  const faulty = servers.filter(({ state }) => ['retrying', 'needs_login', 'auto_disabled'].includes(state));
+  return [
+    [
+      ...approvals.slice(0, LISTED_REQUESTS).map(requestItem),
+      ...when(unlisted > 0, {
+        label: `${count(unlisted, 'more request')}…`,
+        action: { show: { view: 'approvals' } },
+      }),
+    ],
+    [
+      ...when(reviews.length, {
+        label: `Review ${reviews.length === 1 ? line(reviews.join()) : count(reviews.length, 'server')}…`,
+        action: { show: { view: 'review', item: reviews[0] } },
+      }),
+      ...faulty.slice(0, LISTED_FAULTS).map(serverItem),
+    ],
+  ];
+}
+
+/** The most urgent thing wins. */
+function iconFor({ override, approvals, reviews, status }: TrayState): TrayIcon {
+  if (override.mode !== 'off') return 'override';
+  if (approvals.length > 0) return 'waiting';
+  if (status.health === 'degraded' || status.problems.length > 0) return 'degraded';
+  return reviews.length > 0 ? 'review' : status.health;
+}
+
+export function trayModel(state: TrayState): TrayModel {
+  const { status, servers, groups, approvals, override, reviews, projects, login } = state;
+  const headlines = [
+    describeOverride(override),
+    approvals.length > 0 && `${count(approvals.length, 'request')} waiting`,
+    status.summary,
+    reviews.length > 0 && `${reviews.length} to review`,
+  ];
+  const problems = status.problems.map(({ message }): TrayItem => ({
+    label: line(message),
+    action: { show: { view: 'overview' } },
+  }));
+  return {
+    icon: iconFor(state),
+    // Windows cuts a tooltip at 127 characters.
+    tooltip: shorten(`Gatehouse: ${headlines.filter(Boolean).join(' · ')}`, 120),
+    menu: [
+      [
+        { label: line(status.summary) },
+        ...problems,
+        ...when(override.mode !== 'off', overrideItem(override)),
+      ],
+      ...waitingItems(state),
+      [
+        {
+          label: 'Servers',
+          items: [
+            servers.map(serverItem),
+            [{ label: 'Add or manage…', action: { show: { view: 'servers' } } }],
+          ],
+        },
+        ...when(groups.length, { label: 'Groups', items: [groups.map(groupItem)] }),
+        ...when(projects.length, { label: 'Claude projects', items: [projects.map(projectItem)] }),
+        ...when(override.mode === 'off', overrideItem(override)),
+      ],
+      [
+        { label: 'Open Gatehouse', action: { call: 'desktop.show', input: {} } },
+        ...when(login !== 'unavailable', {
+          label: login === 'blocked' ? 'Launch at login (blocked)' : 'Launch at login',
+          checked: login === 'on',
+          action:
+            login === 'blocked'
+              ? { show: { view: 'settings' } }
+              : { call: 'desktop.setLaunchAtLogin', input: { enabled: login === 'off' } },
+        }),
+        { label: 'Quit Gatehouse', action: { quit: true } },
+      ],
+    ],
+  };
+}

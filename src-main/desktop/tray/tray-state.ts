@@ -1,0 +1,107 @@
+import type { Host } from '../../common/host.ts';
+import type { AppStatus } from '../../contract/app.ts';
+import type { ApprovalRequest, Override } from '../../contract/approvals.ts';
+import type { ClaudeProject } from '../../contract/claude.ts';
+import type { LaunchAtLogin } from '../../contract/desktop.ts';
+import type { Call } from '../../contract/index.ts';
+import type { Group, ServerStatus } from '../../contract/servers.ts';
+
+const RECENT_PROJECTS = 6;
+const MERGE_MS = 80;
+
+export interface TrayState {
+  status: Pick<AppStatus, 'health' | 'summary' | 'problems'>;
+  servers: ServerStatus[];
+  groups: Group[];
+  approvals: ApprovalRequest[];
+  override: Override;
+  /** The servers that wait for review, or have changed tools that do. */
+  reviews: string[];
+  projects: ClaudeProject[];
+  login: LaunchAtLogin['state'];
+}
+
+export const STARTING_STATE: TrayState = {
+  status: { health: 'starting', summary: 'Starting', problems: [] },
+  servers: [],
+  groups: [],
+  approvals: [],
+  override: { mode: 'off', until: null },
+  reviews: [],
+  projects: [],
+  login: 'unavailable',
+};
+
+interface Source {
+  /** The events after which it is read again. */
+  events: RegExp;
+  read: (call: Call) => Promise<Partial<TrayState>>;
+}
+
+const SOURCES: Source[] = [
+  {
+    events: /^(server|group|config|quarantine)\./,
+    read: async (call) => ({
+      status: await call('app.status', {}),
+      servers: await call('server.list', {}),
+      groups: await call('group.list', {}),
+      reviews: (await call('server.list', {}))
+        .filter(({ state }) => state === 'quarantined')
+        .map(({ name }) => name),
+    }),
+  },
+  {
+    events: /^approval\.(requested|closed|override)$/,
+    read: async (call) => ({
+      approvals: await call('approval.list', {}),
+      override: (await call('approval.status', {})).override,
+    }),
+  },
+  {
+    events: /^desktop\./,
+    read: async (call) => ({ login: (await call('desktop.launchAtLogin', {})).state }),
+  },
+  {
+    events: /^claude\./,
+    // The Claude view and doctor report a file that cannot be read; the tray just offers no projects.
+    read: async (call) => ({
+      projects: await call('claude.grid', { limit: RECENT_PROJECTS }).catch(() => []),
+    }),
+  },
+];
+
+/** Calls `changed` with every new state. Returns the function that has everything read again. */
+export function watchTrayState(
+  { call, events, log }: Pick<Host, 'call' | 'events' | 'log'>,
+  changed: (state: TrayState) => void,
+): () => void {
+  let state = STARTING_STATE;
+  const stale = new Set<Source>();
+  let reading = false;
+
+  async function readStale(): Promise<void> {
+    const sources = [...stale];
+    stale.clear();
+    for (const { read } of sources) {
+      try {
+        state = { ...state, ...(await read(call)) };
+      } catch (error) {
+        log.error('The tray could not read its state', error);
+      }
+    }
+    reading = false;
+    reread([]);
+    changed(state);
+  }
+
+  function reread(sources: Source[], delayMs = MERGE_MS): void {
+    for (const source of sources) stale.add(source);
+    if (reading || stale.size === 0) return;
+    reading = true;
+    setTimeout(() => void readStale(), delayMs);
+  }
+
+  events.subscribe(({ type }) => reread(SOURCES.filter((source) => source.events.test(type))));
+  reread(SOURCES, 0);
+  return () => reread(SOURCES);
+}
