@@ -1,5 +1,5 @@
 // Builds dist/. `node scripts/build.ts main` skips the window.
-import { globSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { build, type InlineConfig } from 'vite';
@@ -11,7 +11,9 @@ const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
 /** Each `NAME.entry.ts` is a process or thread of its own and becomes `dist/main/NAME.js`. */
 const entries = Object.fromEntries(
-  globSync('src-main/**/*.entry.ts', { cwd: root }).map((file) => [path.basename(file, '.entry.ts'), file]),
+  readdirSync(path.join(root, 'src-main'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.entry.ts'))
+    .map((file) => [path.basename(file, '.entry.ts'), path.join(root, 'src-main', file)]),
 );
 
 const parts: Record<string, InlineConfig> = {

@@ -1,0 +1,53 @@
+appId: app.gatehouse.desktop
+productName: Gatehouse
+artifactName: gatehouse-${version}-${os}-${arch}.${ext}
+publish: null
+directories:
+  output: release
+  buildResources: assets
+
+# The native modules use N-API, so the files that Node loads also load in Electron.
+npmRebuild: false
+# The app's own code is a few bundles, and the rest is native code, WebAssembly and worker threads, which
+# would have to be unpacked anyway.
+asar: false
+files:
+  - dist
+  - assets/icon-256.png
+  - assets/tray
+  # Electron is the package's Node.
+  - '!**/node_modules/{node,node-bin-*,node-darwin-*,node-linux-*,node-win-*}/**'
+  - '!**/node_modules/better-sqlite3/{deps,src}/**'
+  - '!**/node_modules/tree-sitter-bash/{src,prebuilds}/**'
+  - '!**/*.{map,d.mts,d.cts}'
+electronLanguages: [en, en-US]
+
+# The command line, the bridge and the hooks run the app as Node, so the runAsNode fuse stays on. So does
+# nodeOptions, without which NODE_EXTRA_CA_CERTS is ignored.
+
+mac:
+  target: dmg
+  icon: assets/icon-mac.png
+  category: public.app-category.developer-tools
+  extendInfo:
+    # A banner has no buttons.
+    NSUserNotificationAlertStyle: alert
+
+win:
+  target: nsis
+  icon: assets/icon-256.png
+nsis:
+  # Notifications need the Start menu shortcut.
+  createStartMenuShortcut: true
+  createDesktopShortcut: false
+
+linux:
+  target: [AppImage, deb]
+  executableName: gatehouse
+  icon: assets/icon-512.png
+  category: Development
+  synopsis: Runs your MCP servers for every client, from the tray
+  maintainer: The Gatehouse authors
+appImage:
+  # With no version in its name, a new download replaces the file that the launcher points at.
+  artifactName: Gatehouse-${arch}.${ext}
