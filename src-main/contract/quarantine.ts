@@ -1,3 +1,154 @@
-export const quarantineOperations = {};
+import { z } from 'zod';
+import { type Face, operation, returns } from './operation.ts';
 
-export type QuarantineEvent = never;
+export type DefinitionKind = 'tool' | 'prompt' | 'instructions';
+export type DefinitionStatus = 'pinned' | 'waiting' | 'rejected';
+export type Verdict = 'clean' | 'review' | 'block';
+
+export interface Finding {
+  rule: string;
+  severity: Exclude<Verdict, 'clean'>;
+  message: string;
+  /** Where in the definition, such as `inputSchema.properties.path.description`. */
+  path: string;
+  excerpt: string;
+}
+
+export interface ScanResult {
+  name: string;
+  verdict: Verdict;
+  findings: Finding[];
+}
+
+/** A run of text that differs from the pinned version, or holds a finding, as a whole or not at all. */
+export interface Span {
+  text: string;
+  change?: 'added' | 'removed';
+  /** The message of the finding that covers it. */
+  finding?: string;
+}
+
+export interface Field {
+  path: string;
+  spans: Span[];
+}
+
+export interface DefinitionSummary extends ScanResult {
+  kind: DefinitionKind;
+  hash: string;
+  status: DefinitionStatus;
+  /** Whether another version is pinned under this name. */
+  changed: boolean;
+}
+
+export interface DefinitionReview extends DefinitionSummary {
+  fields: Field[];
+}
+
+export interface ReviewSummary<Shown extends DefinitionSummary = DefinitionSummary> {
+  name: string;
+  /** Why the whole server is held; null if it may run. */
+  hold: 'new' | 'launch_changed' | 'put_back' | null;
+  reason: string;
+  /** Whether a decision is due. A server that is switched off asks for none. */
+  waiting: boolean;
+  /** The command line or URL. */
+  target: string;
+  /** Identifies what would run. Inspecting and approving take it back. */
+  fingerprint: string;
+  /** The hashes that the last inspection showed; null if there was none since the last approval. */
+  inspected: string[] | null;
+  definitions: Shown[];
+}
+
+/** Unlike a summary, it holds the pinned definitions too. */
+export interface Review extends ReviewSummary<DefinitionReview> {
+  /** The command or URL with its folder, variables and headers, against what was last trusted. */
+  launch: Field[];
+}
+
+export interface TrustRecord {
+  at: string;
+  server: string;
+  action: 'trusted' | 'pinned' | 'approved' | 'rejected' | 'quarantined' | 'held' | 'forgotten';
+  /** `config` is an edit of config.json, and `server` a change in what the server lists. */
+  by: Face | 'config' | 'server';
+  detail: string;
+}
+
+export function hashesWaiting({ definitions }: ReviewSummary): string[] {
+  return definitions.filter(({ status }) => status === 'waiting').map(({ hash }) => hash);
+}
+
+/** What "approve all that are clean" covers. It lets a held server run only if nothing in it is flagged. */
+export function cleanHashes({ hold, definitions }: ReviewSummary): string[] {
+  const waiting = definitions.filter(({ status }) => status === 'waiting');
+  const clean = waiting.filter(({ verdict }) => verdict === 'clean');
+  return hold && clean.length < waiting.length ? [] : clean.map(({ hash }) => hash);
+}
+
+const TAG_OFFSET = 0xe0000;
+const INVISIBLE =
+  /([\u{e0020}-\u{e007e}]+)|\r(?!\n)|(?![\n\r\t])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\p{Zl}\p{Zp}\p{DI}\u2800]/gu;
+
+/** Spells out what a model reads and a person cannot see. Unicode tag characters mirror ASCII. */
+export function revealInvisible(text: string): string {
+  const pointOf = (character: string): number => character.codePointAt(0) ?? 0;
+  return text.replace(INVISIBLE, (character, tags?: string) =>
+    tags
+      ? `‹hidden: ${tags.replace(/./gu, (tag) => String.fromCodePoint(pointOf(tag) - TAG_OFFSET))}›`
+      : `‹U+${pointOf(character).toString(16).toUpperCase().padStart(4, '0')}›`,
+  );
+}
+
+const byName = z.object({ name: z.string() });
+const aboutOneServer = { result: returns<Review>(), public: true as const, offline: true as const };
+
+export const quarantineOperations = {
+  'quarantine.list': operation({
+    summary: 'The servers that wait for a decision; with `all`, every server',
+    input: z.object({ all: z.boolean().default(false) }),
+    result: returns<ReviewSummary[]>(),
+    public: true,
+    offline: true,
+  }),
+  'quarantine.get': operation({
+    summary: 'What a server would run and what it defines, against the pins; starts nothing',
+    input: byName,
+    errors: ['not_found'],
+    ...aboutOneServer,
+  }),
+  'quarantine.inspect': operation({
+    summary: 'Start a held server on its own to read its definitions, and note what was shown',
+    input: byName.extend({ fingerprint: z.string().optional() }),
+    errors: ['not_found', 'conflict', 'unavailable', 'needs_login'],
+    ...aboutOneServer,
+  }),
+  'quarantine.approve': operation({
+    summary: 'Pin the definitions with these hashes; `fingerprint` also lets a held server run',
+    input: byName.extend({ hashes: z.array(z.string()), fingerprint: z.string().optional() }),
+    errors: ['not_found', 'conflict', 'bad_file'],
+    ...aboutOneServer,
+  }),
+  'quarantine.reject': operation({
+    summary: 'Keep these definitions out; without `hashes`, all that wait, and a held server is disabled',
+    input: byName.extend({ hashes: z.array(z.string()).optional() }),
+    errors: ['not_found', 'conflict', 'bad_file'],
+    ...aboutOneServer,
+  }),
+  'quarantine.add': operation({
+    summary: 'Put a server back in quarantine',
+    input: byName,
+    errors: ['not_found', 'bad_file'],
+    ...aboutOneServer,
+  }),
+  'quarantine.log': operation({
+    summary: 'Who trusted, approved, rejected or held what, newest first',
+    input: z.object({ name: z.string().optional(), limit: z.int().min(1).max(10_000).default(100) }),
+    result: returns<TrustRecord[]>(),
+    public: true,
+    offline: true,
+  }),
+};
+
+export type QuarantineEvent = { type: 'quarantine.changed'; name: string };

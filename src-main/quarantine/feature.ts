@@ -1,22 +1,50 @@
 import type { Host, Lifecycle } from '../common/host.ts';
+import { own } from '../common/own.ts';
 import type { Inspect, Trust } from '../common/ports.ts';
 import type { Handlers } from '../contract/operation.ts';
-import type { quarantineOperations } from '../contract/quarantine.ts';
+import type { quarantineOperations, Review } from '../contract/quarantine.ts';
+import { Decisions } from './decisions.ts';
+import { Ledger } from './ledger.ts';
+import { Reviews } from './reviews.ts';
+import { createTrust } from './trust.ts';
 
 export interface QuarantineFeature extends Lifecycle {
   handlers: Handlers<typeof quarantineOperations>;
   trust: Trust;
 }
 
-export function createQuarantine(host: Host, inspect: Inspect): QuarantineFeature {
+export function createQuarantine(
+  host: Pick<Host, 'config' | 'state' | 'events' | 'secrets' | 'log'>,
+  inspect: Inspect,
+): QuarantineFeature {
+  const ledger = new Ledger(host);
+  const reviews = new Reviews(host, ledger);
+  const decisions = new Decisions(host.config, ledger, reviews);
+  const reviewOf = (name: string): Promise<Review> => reviews.full(name, decisions.entryOf(name));
+
+  function isWaiting(name: string): boolean {
+    const entry = own(host.config.current.mcpServers, name);
+    return entry !== undefined && reviews.standing(name, entry).waiting;
+  }
+
   return {
-    handlers: {},
-    trust: {
-      holdOn: (_name, entry) =>
-        (entry.startup_mode ?? 'quarantined') === 'quarantined' ? 'Not reviewed yet.' : null,
-      admit: (_name, definitions) => definitions,
-      grant: () => undefined,
-      forget: () => undefined,
+    trust: createTrust(host, ledger),
+    start: () => ledger.audit.announceFromNow(isWaiting),
+    stop: () => ledger.audit.stop(),
+    handlers: {
+      'quarantine.list': ({ all }) =>
+        Object.entries(host.config.current.mcpServers)
+          .filter(([name]) => all || isWaiting(name))
+          .map(([name, entry]) => reviews.summary(name, entry)),
+      'quarantine.get': ({ name }) => reviewOf(name),
+      'quarantine.inspect': ({ name, fingerprint }) =>
+        decisions.inspect(name, fingerprint, inspect).then(() => reviewOf(name)),
+      'quarantine.approve': ({ name, hashes, fingerprint }, { face }) =>
+        decisions.approve(name, hashes, fingerprint, face).then(() => reviewOf(name)),
+      'quarantine.reject': ({ name, hashes }, { face }) =>
+        decisions.reject(name, hashes, face).then(() => reviewOf(name)),
+      'quarantine.add': ({ name }, { face }) => decisions.putBack(name, face).then(() => reviewOf(name)),
+      'quarantine.log': ({ name, limit }) => ledger.audit.list(name, limit),
     },
   };
 }

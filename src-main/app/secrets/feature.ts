@@ -1,23 +1,138 @@
-import type { Host, Lifecycle } from '../../common/host.ts';
-import type { Secrets } from '../../common/host.ts';
-import type { Handlers } from '../../contract/operation.ts';
-import type { secretOperations } from '../../contract/secrets.ts';
+import path from 'node:path';
+import type { Host, Lifecycle, Secrets } from '../../common/host.ts';
+import type { Config } from '../../contract/config.ts';
+import { GatehouseError, toFailure } from '../../contract/errors.ts';
+import { DONE, type Handlers } from '../../contract/operation.ts';
+import {
+  secretNameSchema,
+  type secretOperations,
+  type SecretStoreKind,
+  type SecretSummary,
+} from '../../contract/secrets.ts';
+import { createFileStore } from './file-store.ts';
+import { createKeychainStore } from './keychain-store.ts';
+import { Masker } from './masker.ts';
+import type { SecretStore } from './store.ts';
 
 export interface SecretsFeature extends Lifecycle {
   handlers: Handlers<typeof secretOperations>;
   secrets: Secrets;
 }
 
+const isPersonal = (name: string): boolean => secretNameSchema.safeParse(name).success;
+
+function summarize(stored: string[], config: Config): SecretSummary[] {
+  const references = Object.entries(config.mcpServers).map(([server, entry]) => ({
+    server,
+    names: [...JSON.stringify(entry).matchAll(/\$\{secret:([^}]+)\}/g)].map(([, name = '']) => name),
+  }));
+  return [...new Set([...stored, ...references.flatMap(({ names }) => names)])]
+    .filter(isPersonal)
+    .sort()
+    .map((name) => ({
+      name,
+      stored: stored.includes(name),
+      usedBy: references.filter(({ names }) => names.includes(name)).map(({ server }) => server),
+    }));
+}
+
+/** Only reading a stored value shows whether a keychain is locked. */
+async function probe(store: SecretStore): Promise<null> {
+  await store.get(store.names()[0] ?? 'gatehouse:probe');
+  return null;
+}
+
 export function createSecrets(host: Omit<Host, 'secrets' | 'call'>): SecretsFeature {
+  const { config, events, log } = host;
+  const file = path.join(host.paths.home, 'secrets.json');
+  const stores = { keychain: createKeychainStore(host), file: createFileStore(file) };
+  const store = (): SecretStore => stores[config.current.secret_store];
+  const masker = new Masker(config);
+
+  function announce(name: string): void {
+    if (isPersonal(name)) events.emit({ type: 'secret.changed', name });
+  }
+
+  const secrets: Secrets = {
+    async get(name) {
+      const value = await store().get(name);
+      if (value !== undefined && isPersonal(name)) masker.conceal(value);
+      return value;
+    },
+    async set(name, value) {
+      if (isPersonal(name)) masker.conceal(value);
+      await store().set(name, value);
+      announce(name);
+    },
+    async remove(name) {
+      await store().remove(name);
+      announce(name);
+    },
+    conceal: (value) => masker.conceal(value),
+    mask: (text) => masker.mask(text),
+    maskAll: (data) => masker.maskAll(data),
+  };
+
+  /** Reads every secret, so that one which no server has asked for yet is masked too. */
+  async function concealStored(): Promise<void> {
+    for (const name of store().names().filter(isPersonal)) await secrets.get(name);
+  }
+
+  /** Copies, switches and only then deletes, so that a failure at any step loses nothing. */
+  async function moveTo(kind: SecretStoreKind): Promise<{ moved: number; leftBehind: number }> {
+    const [from, to] = [store(), stores[kind]];
+    await probe(to);
+    if (from === to) return { moved: 0, leftBehind: 0 };
+    const names = from.names();
+    const copied: string[] = [];
+    for (const name of await probe(from).then(
+      () => names,
+      () => [],
+    )) {
+      const value = await from.get(name);
+      if (value === undefined) continue;
+      await to.set(name, value);
+      copied.push(name);
+    }
+    await config.edit(() => [{ path: ['secret_store'], value: kind }]);
+    for (const name of copied) await from.remove(name);
+    return { moved: copied.length, leftBehind: names.length - copied.length };
+  }
+
   return {
-    handlers: {},
-    secrets: {
-      get: () => Promise.resolve(undefined),
-      set: () => Promise.reject(new Error('Not built')),
-      remove: () => Promise.resolve(),
-      conceal: () => undefined,
-      mask: (text) => text,
-      maskAll: (data) => data,
+    secrets,
+    start() {
+      const readAll = (): Promise<void> =>
+        concealStored().catch((error: unknown) => log.error('Cannot read the stored secrets', error));
+      void readAll();
+      let kind = config.current.secret_store;
+      events.subscribe(({ type }) => {
+        if (type !== 'config.changed' || kind === config.current.secret_store) return;
+        kind = config.current.secret_store;
+        events.emit({ type: 'secret.store_changed' });
+        void readAll();
+        for (const { name } of summarize([], config.current)) announce(name);
+      });
+    },
+    handlers: {
+      'secret.list': () => summarize(store().names(), config.current),
+      'secret.set': ({ name, value }) => secrets.set(name, value).then(() => DONE),
+      async 'secret.remove'({ name }) {
+        if (!store().names().includes(name) && (await secrets.get(name)) === undefined)
+          throw new GatehouseError(
+            'not_found',
+            `There is no secret "${name}".`,
+            'See "gatehouse secret list".',
+          );
+        await secrets.remove(name);
+        return DONE;
+      },
+      'secret.status': async () => ({
+        store: config.current.secret_store,
+        file,
+        problem: await probe(store()).catch(toFailure),
+      }),
+      'secret.useStore': ({ store: kind }) => moveTo(kind),
     },
   };
 }

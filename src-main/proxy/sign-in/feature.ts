@@ -9,5 +9,9 @@ export interface SignInFeature extends Lifecycle {
 }
 
 export function createSignIn(host: Host): SignInFeature {
-  return { handlers: {}, port: { fetchFor: () => fetch } };
+  const notBuilt = (): Promise<never> => Promise.reject(new Error('Not built'));
+  return {
+    handlers: { 'server.login': notBuilt, 'server.awaitLogin': notBuilt, 'server.logout': notBuilt },
+    port: { fetchFor: () => fetch },
+  };
 }

@@ -1,0 +1,84 @@
+import { realpathSync } from 'node:fs';
+import type { AsyncEntry } from '@napi-rs/keyring';
+import type { Host } from '../../common/host.ts';
+import { codeOf, GatehouseError, messageOf } from '../../contract/errors.ts';
+import type { SecretStore } from './store.ts';
+
+// Listing a keychain reads every value and may ask to unlock it, so the names are kept apart.
+const MIGRATIONS = ['CREATE TABLE keychain_names (name TEXT PRIMARY KEY)'];
+const USE_A_FILE =
+  'Or run "gatehouse secret store file" to keep secrets unencrypted in a file that only you can read.';
+
+function noKeychain(cause: string): GatehouseError {
+  return new GatehouseError(
+    'no_keychain',
+    `No keychain is available (${cause}).`,
+    `Start one, such as GNOME Keyring, KWallet or KeePassXC. ${USE_A_FILE}`,
+  );
+}
+
+function explainRefusal(error: unknown): GatehouseError {
+  if (codeOf(error) === 'TooLong') {
+    return new GatehouseError(
+      'too_large',
+      'The value is too long for this keychain.',
+      `Shorten it. ${USE_A_FILE}`,
+    );
+  }
+  if (codeOf(error) !== 'NoStorageAccess') return noKeychain(messageOf(error));
+  return new GatehouseError(
+    'no_keychain',
+    `The keychain is locked or refused access (${messageOf(error)}).`,
+    `Unlock it and try again. ${USE_A_FILE}`,
+  );
+}
+
+export function createKeychainStore({
+  env,
+  paths,
+  state,
+}: Pick<Host, 'env' | 'paths' | 'state'>): SecretStore {
+  const db = state.open('secrets', MIGRATIONS);
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function ask<Result>(name: string, use: (entry: AsyncEntry) => Promise<Result>): Promise<Result> {
+    // Without an address, D-Bus would go looking for some other session's bus.
+    if (process.platform === 'linux' && !env.DBUS_SESSION_BUS_ADDRESS && !env.XDG_RUNTIME_DIR)
+      throw noKeychain('there is no desktop session bus');
+    try {
+      const { AsyncEntry } = await import('@napi-rs/keyring');
+      const service = `Gatehouse ${realpathSync(paths.home)}`;
+      // Left to choose, the library falls back to the kernel's keyring, which a reboot empties.
+      return await use(new AsyncEntry(service, name, { linux: { store: 'secret-service' } }));
+    } catch (error) {
+      throw explainRefusal(error);
+    }
+  }
+
+  /** One at a time: each call that waits on an unlock prompt holds one of Node's four I/O threads. */
+  function inTurn<Result>(name: string, use: (entry: AsyncEntry) => Promise<Result>): Promise<Result> {
+    const result = queue.then(() => ask(name, use));
+    queue = result.catch(() => undefined);
+    return result;
+  }
+
+  const remember = (name: string): unknown =>
+    db.prepare('INSERT OR IGNORE INTO keychain_names VALUES (?)').run(name);
+
+  return {
+    names: () => db.prepare<[], string>('SELECT name FROM keychain_names').pluck().all(),
+    async get(name) {
+      const value = await inTurn(name, (entry) => entry.getPassword());
+      if (value !== null) remember(name);
+      return value ?? undefined;
+    },
+    async set(name, value) {
+      await inTurn(name, (entry) => entry.setPassword(value));
+      remember(name);
+    },
+    async remove(name) {
+      await inTurn(name, (entry) => entry.deleteCredential());
+      db.prepare('DELETE FROM keychain_names WHERE name = ?').run(name);
+    },
+  };
+}

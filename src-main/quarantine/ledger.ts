@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Host } from '../common/host.ts';
+import type { TrustRecord } from '../contract/quarantine.ts';
+import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
+import { Audit } from './audit.ts';
+import {
+  holdOf,
+  isMarkedQuarantined,
+  isSwitchedOff,
+  reasonFor,
+  runningMode,
+  untrustedRecord,
+} from './holds.ts';
+import { fingerprintOf, launchOf } from './launch.ts';
+import { PinStore, type ServerRecord } from './store.ts';
+
+/** Which servers are trusted to run. It follows config.json, and tells the rest of the app of each change. */
+export class Ledger {
+  readonly store: PinStore;
+  readonly audit: Audit;
+  readonly #host: Pick<Host, 'events' | 'secrets'>;
+  readonly #changed = new Set<string>();
+
+  constructor(host: Pick<Host, 'state' | 'events' | 'secrets' | 'log'>) {
+    this.#host = host;
+    this.store = new PinStore(host.state);
+    this.audit = new Audit(host);
+  }
+
+  /** Makes a change whole or not at all. The event comes a moment later, as its listeners call back in. */
+  change(name: string, work: () => void): void {
+    this.store.atomically(work);
+    if (this.#changed.has(name)) return;
+    this.#changed.add(name);
+    queueMicrotask(() => {
+      this.#changed.delete(name);
+      this.#host.events.emit({ type: 'quarantine.changed', name });
+    });
+  }
+
+  /** Brings a server's record up to date with its entry. One that has only ever been off has none. */
+  observe(name: string, entry: ServerEntry): ServerRecord | undefined {
+    const known = this.store.server(name);
+    if (!known && isSwitchedOff(entry)) return undefined;
+    if (!known && runningMode(entry)) return this.grant(name, entry, 'config');
+
+    const record = { ...(known ?? untrustedRecord(name, entry)), seen: fingerprintOf(entry) };
+    record.mode = runningMode(entry) ?? record.mode;
+    if (isMarkedQuarantined(entry)) record.putBack = 1;
+    if (isDeepStrictEqual(record, known)) return known;
+
+    const hold = holdOf(record);
+    if (record.seen === known?.seen && hold === holdOf(known)) {
+      this.store.save(record);
+      return record;
+    }
+    record.inspected = null;
+    this.change(name, () => {
+      this.store.save(record);
+      const detail = `${hold ? reasonFor(hold, entry) : 'Back to what was approved.'} ${targetOf(entry)}`;
+      this.audit.record({ server: name, action: hold ? 'quarantined' : 'trusted', by: 'config', detail });
+    });
+    return record;
+  }
+
+  /** Trusts a server unseen, with the definitions of its next connection. */
+  grant(name: string, entry: ServerEntry, by: TrustRecord['by']): ServerRecord {
+    const record: ServerRecord = { ...untrustedRecord(name, entry), ...this.trustIn(entry), pinNext: 1 };
+    this.change(name, () => {
+      this.store.forget(name);
+      this.store.save(record);
+      this.audit.record({ server: name, action: 'trusted', by, detail: targetOf(entry) });
+    });
+    return record;
+  }
+
+  forget(name: string): void {
+    if (!this.store.server(name)) return;
+    this.change(name, () => {
+      this.store.forget(name);
+      this.audit.record({ server: name, action: 'forgotten', by: 'app', detail: 'The server was removed.' });
+    });
+  }
+
+  /** The part of a record that lets this entry run. */
+  trustIn(entry: ServerEntry): Pick<ServerRecord, 'trusted' | 'launch' | 'putBack' | 'pinNext'> {
+    const launch = JSON.stringify(this.#host.secrets.maskAll(launchOf(entry)));
+    return { trusted: fingerprintOf(entry), launch, putBack: 0, pinNext: 0 };
+  }
+}

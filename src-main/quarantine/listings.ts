@@ -1,0 +1,85 @@
+import type { ServerEntry } from '../contract/server-entry.ts';
+import { count } from './audit.ts';
+import type { Listed } from './canonical.ts';
+import type { Ledger } from './ledger.ts';
+import { createScanner } from './scanner/scan.ts';
+import type { DefinitionRecord, ServerRecord } from './store.ts';
+
+/** How long, and how many, definitions stay waiting that the latest of several instances did not list. */
+const UNLISTED_MS = 7 * 24 * 60 * 60 * 1000;
+const MAX_UNLISTED = 500;
+const NAMES_IN_LOG = 20;
+
+/** Instances for different projects or clients may rightly list different definitions. */
+export function hasOneInstance({ share = 'all' }: ServerEntry): boolean {
+  return share === 'all';
+}
+
+/** Versions of one definition share a slot. */
+export function slotOf({ kind, name }: DefinitionRecord): string {
+  return `${kind} ${name}`;
+}
+
+export function nameAll(definitions: { name: string }[]): string {
+  const names = definitions.slice(0, NAMES_IN_LOG).map(({ name }) => name.slice(0, 100));
+  const rest = definitions.length > NAMES_IN_LOG ? ', …' : '';
+  return `${count(definitions.length, 'definition')}${names.length > 0 ? ': ' : ''}${names.join(', ')}${rest}`;
+}
+
+/** The waiting definitions that the server no longer offers. */
+export function withdrawn(known: DefinitionRecord[], listing: Listed[], entry: ServerEntry): string[] {
+  const listed = new Set(listing.map(({ hash }) => hash));
+  return known
+    .filter(({ status, hash }) => status === 'waiting' && !listed.has(hash))
+    .sort((a, b) => b.listedAt - a.listedAt)
+    .filter(
+      ({ listedAt }, rank) =>
+        hasOneInstance(entry) || rank >= MAX_UNLISTED || Date.now() - listedAt > UNLISTED_MS,
+    )
+    .map(({ hash }) => hash);
+}
+
+/**
+ * Notes what a trusted server listed. Only a `fresh` listing withdraws anything: the proxy shows old
+ * ones again after every change, and two of those must not undo each other for ever.
+ */
+export function recordListing(
+  ledger: Ledger,
+  record: ServerRecord,
+  entry: ServerEntry,
+  listing: Listed[],
+  fresh: boolean,
+): void {
+  const { store, audit } = ledger;
+  const server = record.name;
+  const known = store.definitions(server);
+  const statuses = new Map(known.map(({ hash, status }) => [hash, status]));
+  const unknown = listing.filter(({ hash }) => !statuses.has(hash));
+  const gone = fresh ? withdrawn(known, listing, entry) : [];
+  if (fresh)
+    store.markListed(
+      server,
+      listing.map(({ hash }) => hash).filter((hash) => statuses.get(hash) === 'waiting'),
+    );
+  if (unknown.length === 0 && gone.length === 0 && !record.pinNext) return;
+
+  // Trusting a server unseen does not stretch to what the scanner takes for an attack.
+  const scanner = createScanner();
+  const pinned = new Set(
+    record.pinNext ? unknown.filter(({ definition }) => scanner.scan(definition).verdict !== 'block') : [],
+  );
+  const held = unknown.filter((listed) => !pinned.has(listed));
+  // A description that holds the time changes at every listing, and is worth one notification.
+  const alreadyAsked = new Set(known.filter(({ status }) => status === 'waiting').map(({ name }) => name));
+  const quietly = held.every(({ definition }) => alreadyAsked.has(definition.name));
+  const detailOf = (some: Listed[]): string => nameAll(some.map(({ definition }) => definition));
+  ledger.change(server, () => {
+    store.save({ ...record, pinNext: 0 });
+    store.remove(server, gone);
+    for (const listed of unknown) store.add(server, listed, pinned.has(listed) ? 'pinned' : 'waiting');
+    if (pinned.size > 0)
+      audit.record({ server, action: 'pinned', by: 'server', detail: detailOf([...pinned]) });
+    if (held.length > 0)
+      audit.record({ server, action: 'held', by: 'server', detail: detailOf(held) }, { quietly });
+  });
+}

@@ -1,0 +1,105 @@
+import type { Host } from '../common/host.ts';
+import type { DefinitionSummary, Review, ReviewSummary } from '../contract/quarantine.ts';
+import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
+import { count } from './audit.ts';
+import { loadCompare } from './compare.ts';
+import { holdOf, isSwitchedOff, reasonFor } from './holds.ts';
+import { fingerprintOf, launchOf } from './launch.ts';
+import type { Ledger } from './ledger.ts';
+import { slotOf } from './listings.ts';
+import { createScanner } from './scanner/scan.ts';
+import type { DefinitionRecord } from './store.ts';
+
+/** What a person is shown. Reading starts no server. */
+export class Reviews {
+  readonly #secrets: Host['secrets'];
+  readonly #ledger: Ledger;
+
+  constructor({ secrets }: Pick<Host, 'secrets'>, ledger: Ledger) {
+    this.#secrets = secrets;
+    this.#ledger = ledger;
+  }
+
+  /** A server's standing and the definitions on offer: for a held server, those of its inspection. */
+  standing(
+    name: string,
+    entry: ServerEntry,
+  ): Omit<ReviewSummary, 'definitions'> & { offered: DefinitionRecord[] } {
+    const record = this.#ledger.observe(name, entry);
+    const hold = holdOf(record);
+    const inspected = JSON.parse(record?.inspected ?? 'null') as string[] | null;
+    const shown = new Set(inspected);
+    const offered = this.#ledger.store.definitions(name).filter(({ hash }) => !hold || shown.has(hash));
+    const due = offered.filter(({ status }) => status === 'waiting').length;
+    const aboutDefinitions =
+      due > 0 ? `${count(due, 'new or changed definition')} held.` : 'Nothing is waiting.';
+    return {
+      name,
+      hold,
+      reason: hold ? reasonFor(hold, entry) : aboutDefinitions,
+      waiting: !isSwitchedOff(entry) && (hold !== null || due > 0),
+      target: targetOf(entry),
+      fingerprint: fingerprintOf(entry),
+      inspected,
+      offered,
+    };
+  }
+
+  summary(name: string, entry: ServerEntry): ReviewSummary {
+    const { offered, ...standing } = this.standing(name, entry);
+    const unpinned = offered.filter(({ status }) => status !== 'pinned');
+    return {
+      ...standing,
+      definitions: unpinned.length > 0 ? unpinned.map(this.#examiner(name).summarize) : [],
+    };
+  }
+
+  async full(name: string, entry: ServerEntry): Promise<Review> {
+    // Read in one go after this, so that nothing changes halfway.
+    const compare = await loadCompare();
+    const { store } = this.#ledger;
+    const { offered, ...standing } = this.standing(name, entry);
+    const { scanner, pinFor, summarize } = this.#examiner(name);
+    // Masked before the diff, which could cut a secret into pieces that no longer match.
+    const shownBody = (hash: string): unknown => this.#secrets.maskAll(store.body(name, hash));
+    const trustedLaunch = standing.hold === 'launch_changed' ? store.server(name)?.launch : undefined;
+    return {
+      ...standing,
+      launch: compare(
+        trustedLaunch ? JSON.parse(trustedLaunch) : undefined,
+        this.#secrets.maskAll(launchOf(entry)),
+      ),
+      definitions: offered.map((record) => {
+        const pin = pinFor(record);
+        const fields = compare(pin && shownBody(pin), shownBody(record.hash), (leaf) =>
+          scanner.marksIn(leaf, record.name),
+        );
+        return { ...summarize(record), fields };
+      }),
+    };
+  }
+
+  #examiner(server: string): {
+    scanner: ReturnType<typeof createScanner>;
+    pinFor: (record: DefinitionRecord) => string | undefined;
+    summarize: (record: DefinitionRecord) => DefinitionSummary;
+  } {
+    const { store } = this.#ledger;
+    const scanner = createScanner(store.toolsOfOthers(server));
+    const pinned = store.definitions(server).filter(({ status }) => status === 'pinned');
+    const pins = new Map(pinned.map((pin) => [slotOf(pin), pin.hash]));
+    const pinFor = (record: DefinitionRecord): string | undefined =>
+      record.status === 'pinned' ? undefined : pins.get(slotOf(record));
+    const summarize = (record: DefinitionRecord): DefinitionSummary => {
+      const { kind, hash, status } = record;
+      return {
+        ...scanner.scan(store.body(server, hash)),
+        kind,
+        hash,
+        status,
+        changed: pinFor(record) !== undefined,
+      };
+    };
+    return { scanner, pinFor, summarize };
+  }
+}

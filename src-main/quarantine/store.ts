@@ -1,0 +1,134 @@
+import type { Database } from 'better-sqlite3';
+import type { StateStore } from '../common/host.ts';
+import type { Definition } from '../common/mcp.ts';
+import type { DefinitionKind, DefinitionStatus } from '../contract/quarantine.ts';
+import type { Listed } from './canonical.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE quarantine_servers (
+     name TEXT PRIMARY KEY,
+     trusted TEXT,
+     launch TEXT,
+     seen TEXT NOT NULL,
+     putBack INTEGER NOT NULL,
+     pinNext INTEGER NOT NULL,
+     mode TEXT NOT NULL,
+     inspected TEXT
+   );
+   CREATE TABLE quarantine_definitions (
+     server TEXT NOT NULL REFERENCES quarantine_servers ON DELETE CASCADE,
+     hash TEXT NOT NULL,
+     kind TEXT NOT NULL,
+     name TEXT NOT NULL,
+     status TEXT NOT NULL,
+     listedAt INTEGER NOT NULL,
+     body TEXT NOT NULL,
+     PRIMARY KEY (server, hash)
+   );`,
+];
+
+export interface ServerRecord {
+  name: string;
+  /** The fingerprint that a person trusted, and that launch as JSON with its secrets masked. */
+  trusted: string | null;
+  launch: string | null;
+  /** The fingerprint last seen in config.json. */
+  seen: string;
+  putBack: 0 | 1;
+  /** Whether the next listing is pinned unseen, as the person asked by trusting the server. */
+  pinNext: 0 | 1;
+  /** The mode that approval restores. */
+  mode: 'active' | 'lazy_loading';
+  /** The hashes that the last inspection showed, as JSON. */
+  inspected: string | null;
+}
+
+export interface DefinitionRecord {
+  hash: string;
+  kind: DefinitionKind;
+  name: string;
+  status: DefinitionStatus;
+  listedAt: number;
+}
+
+/** Trust and pins in state.db. */
+export class PinStore {
+  readonly #db: Database;
+
+  constructor(state: StateStore) {
+    this.#db = state.open('quarantine', MIGRATIONS);
+  }
+
+  atomically(work: () => void): void {
+    this.#db.transaction(work).immediate();
+  }
+
+  server(name: string): ServerRecord | undefined {
+    return this.#db
+      .prepare<[string], ServerRecord>('SELECT * FROM quarantine_servers WHERE name = ?')
+      .get(name);
+  }
+
+  save(record: ServerRecord): void {
+    this.#db
+      .prepare(
+        `INSERT INTO quarantine_servers
+         VALUES (@name, @trusted, @launch, @seen, @putBack, @pinNext, @mode, @inspected)
+         ON CONFLICT DO UPDATE SET (trusted, launch, seen, putBack, pinNext, mode, inspected)
+           = (@trusted, @launch, @seen, @putBack, @pinNext, @mode, @inspected)`,
+      )
+      .run(record);
+  }
+
+  forget(name: string): void {
+    this.#db.prepare('DELETE FROM quarantine_servers WHERE name = ?').run(name);
+  }
+
+  /** In the order in which they first appeared. */
+  definitions(server: string): DefinitionRecord[] {
+    return this.#db
+      .prepare<[string], DefinitionRecord>(
+        'SELECT hash, kind, name, status, listedAt FROM quarantine_definitions WHERE server = ? ORDER BY rowid',
+      )
+      .all(server);
+  }
+
+  body(server: string, hash: string): Definition {
+    const select = this.#db.prepare('SELECT body FROM quarantine_definitions WHERE server = ? AND hash = ?');
+    return JSON.parse(select.pluck().get(server, hash) as string) as Definition;
+  }
+
+  /** The names of pinned tools that this server does not have itself. */
+  toolsOfOthers(server: string): Set<string> {
+    const select = this.#db.prepare<[string], string>(
+      `SELECT name FROM quarantine_definitions WHERE kind = 'tool' AND status = 'pinned'
+       EXCEPT SELECT name FROM quarantine_definitions WHERE server = ?`,
+    );
+    return new Set(select.pluck().all(server));
+  }
+
+  add(server: string, { hash, kind, definition }: Listed, status: DefinitionStatus): void {
+    this.#db
+      .prepare('INSERT OR IGNORE INTO quarantine_definitions VALUES (?, ?, ?, ?, ?, ?, ?)')
+      .run(server, hash, kind, definition.name, status, Date.now(), JSON.stringify(definition));
+  }
+
+  setStatus(server: string, hashes: string[], status: DefinitionStatus): void {
+    this.#forEach('UPDATE quarantine_definitions SET status = ?', server, hashes, status);
+  }
+
+  markListed(server: string, hashes: string[]): void {
+    this.#forEach('UPDATE quarantine_definitions SET listedAt = ?', server, hashes, Date.now());
+  }
+
+  remove(server: string, hashes: string[]): void {
+    this.#forEach('DELETE FROM quarantine_definitions', server, hashes);
+  }
+
+  #forEach(statement: string, server: string, hashes: string[], ...values: unknown[]): void {
+    if (hashes.length === 0) return;
+    this.#db
+      .prepare(`${statement} WHERE server = ? AND hash IN (SELECT value FROM json_each(?))`)
+      .run(...values, server, JSON.stringify(hashes));
+  }
+}
