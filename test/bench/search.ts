@@ -73,7 +73,7 @@ const hitsInTop = (count: number) =>
 
 console.log(
   table(
-    ['QUALITY', 'QUERIES', 'TUNING HALF', 'OTHER HALF', 'ALL', 'TARGET'],
+    ['QUALITY', 'QUERIES', 'EVEN HALF', 'ODD HALF', 'ALL', 'TARGET'],
     [
       qualityRow('LiveMCPBench, right tool first', hitsInTop(1), 0.66),
       qualityRow('LiveMCPBench, in the top five', hitsInTop(5), 0.87),

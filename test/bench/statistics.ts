@@ -1,6 +1,8 @@
 export type Target = { atMost: number } | { atLeast: number };
 
-export const mean = (values: number[]) => values.reduce((total, value) => total + value, 0) / values.length;
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+export const mean = (values: number[]) => sum(values) / values.length;
 
 export const quantile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(share * values.length) - 1)];
