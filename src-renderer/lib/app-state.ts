@@ -8,6 +8,7 @@ export interface AppState {
   status: Live<Result<'app.status'>>;
   config: Live<Result<'config.get'>>;
   servers: Live<Result<'server.list'>>;
+  reviews: Live<Result<'quarantine.list'>>;
   approvals: Live<Result<'approval.status'>>;
 }
 
@@ -18,7 +19,8 @@ export function provideAppState(): AppState {
   return setAppState({
     status: live(() => call('app.status', {}), ['server', 'config']),
     config: live(() => call('config.get', {}), ['config']),
-    servers: live(() => call('server.list', {}), ['server', 'group', 'config']),
+    servers: live(() => call('server.list', {}), ['server', 'group', 'config', 'quarantine']),
+    reviews: live(() => call('quarantine.list', {}), ['quarantine', 'server', 'config'], { mergeMs: 250 }),
     approvals: live(() => call('approval.status', {}), ['approval']),
   });
 }

@@ -1,3 +1,4 @@
+export { hashOf as hrefOf } from '../../src-main/contract/window-bridge.ts';
 export { action, attempt } from './action.svelte.ts';
 export { appState } from './app-state.ts';
 export { call, onEvent } from './call.ts';
@@ -6,7 +7,7 @@ export * from './format.ts';
 export { formatKeys, isTyping, matchesKeys } from './keys.ts';
 export { type Live, live } from './live.svelte.ts';
 export { matchesWords } from './matches-words.ts';
-export { go, hrefOf, route } from './route.svelte.ts';
+export { go, route } from './route.svelte.ts';
 export { saveText } from './save-text.ts';
 export { toast } from './toasts.svelte.ts';
 export { inElectron } from './transport.ts';

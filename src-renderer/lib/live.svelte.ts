@@ -1,6 +1,7 @@
 import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
 import type { GatehouseEvent } from '../../src-main/contract/index.ts';
 import { onEvent } from './call.ts';
+import { gapListeners } from './transport.ts';
 
 type TopicOf<Type> = Type extends `${infer Topic}.${string}` ? Topic : never;
 
@@ -80,8 +81,10 @@ export function live<Data>(
       if (triggers.some((trigger) => type === trigger || type.startsWith(`${trigger}.`))) reloadSoon();
     });
     const poll = everyMs === undefined ? undefined : window.setInterval(reloadSoon, everyMs);
+    gapListeners.add(reloadSoon);
     return () => {
       unsubscribe();
+      gapListeners.delete(reloadSoon);
       window.clearInterval(poll);
       timer = undefined;
     };

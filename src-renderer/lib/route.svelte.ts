@@ -1,4 +1,5 @@
 import type { Destination, ViewName } from '../../src-main/contract/app.ts';
+import { hashOf } from '../../src-main/contract/window-bridge.ts';
 
 export const VIEW_NAMES: ViewName[] = [
   'overview',
@@ -10,10 +11,6 @@ export const VIEW_NAMES: ViewName[] = [
   'activity',
   'settings',
 ];
-
-export function hrefOf({ view, item }: Destination): string {
-  return item === undefined ? `#/${view}` : `#/${view}/${encodeURIComponent(item)}`;
-}
 
 function readHash(): Destination {
   const [, name, item] = location.hash.split('/');
@@ -38,7 +35,7 @@ addEventListener('hashchange', followHash);
 
 export function go(destination: Destination): void {
   // Moving through a list should not fill the history.
-  if (destination.view === route.view) history.replaceState(null, '', hrefOf(destination));
-  else history.pushState(null, '', hrefOf(destination));
+  if (destination.view === route.view) history.replaceState(null, '', hashOf(destination));
+  else history.pushState(null, '', hashOf(destination));
   followHash();
 }

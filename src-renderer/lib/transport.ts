@@ -10,4 +10,8 @@ declare global {
 /** False in a browser tab opened with `gatehouse open`. */
 export const inElectron: boolean = window.gatehouse !== undefined;
 
-export const bridge: WindowBridge = window.gatehouse ?? browserBridge();
+/** Each is called when events may have been missed. */
+export const gapListeners = new Set<() => void>();
+
+export const bridge: WindowBridge =
+  window.gatehouse ?? browserBridge(() => gapListeners.forEach((listener) => listener()));

@@ -1,5 +1,134 @@
 <script lang="ts">
-  import { EmptyState, Page } from '../ui/index.ts';
+  import Download from '@lucide/svelte/icons/download';
+  import Layers from '@lucide/svelte/icons/layers';
+  import Plus from '@lucide/svelte/icons/plus';
+  import type { ServerStatus } from '../../src-main/contract/servers.ts';
+  import { appState, go, matchesWords, plural, route } from '../lib/index.ts';
+  import {
+    Button,
+    EmptyState,
+    ListDetail,
+    Loaded,
+    Page,
+    SearchBox,
+    Select,
+    Status,
+    Switch,
+    VirtualList,
+  } from '../ui/index.ts';
+  import AddDialog from './add-dialog.svelte';
+  import GroupsDialog from './groups-dialog.svelte';
+  import ImportDialog from './import-dialog.svelte';
+  import NoServers from './no-servers.svelte';
+  import { openServersDialog, panel } from './panel.svelte.ts';
+  import { switchServer } from './server-actions.ts';
+  import ServerDetail from './server-detail.svelte';
+  import { hasFault, isSwitchedOn, STATE_WORDS } from './server-states.ts';
+
+  const { servers } = appState();
+  let search = $state('');
+  let filter = $state('All');
+
+  const all = $derived(servers.data ?? []);
+  const tests: Record<string, (server: ServerStatus) => boolean> = $derived({
+    All: () => true,
+    Faults: hasFault,
+    On: isSwitchedOn,
+    Off: (server) => !isSwitchedOn(server),
+    ...Object.fromEntries(
+      all
+        .flatMap(({ groups }) => groups)
+        .map((group) => [`Group: ${group}`, ({ groups }: ServerStatus) => groups.includes(group)]),
+    ),
+  });
+  const shown = $derived(
+    all.filter(
+      (server) =>
+        (tests[filter]?.(server) ?? true) &&
+        matchesWords(search, server.name, server.target, STATE_WORDS[server.state]),
+    ),
+  );
+  const current = $derived(all.find(({ name }) => name === route.item) ?? shown[0]);
+  const tools = $derived(all.reduce((sum, server) => sum + server.tools, 0));
+
+  function closeDialog(): void {
+    panel.dialog = undefined;
+  }
 </script>
 
-<Page title="Servers"><EmptyState title="Nothing here yet" /></Page>
+<Page
+  title="Servers"
+  subtitle="{plural(all.length, 'server')} offering {plural(tools, 'tool')} to your clients"
+  fill
+>
+  {#snippet actions()}
+    <Button icon={Layers} onclick={() => openServersDialog('groups')}>Groups</Button>
+    <Button icon={Download} onclick={() => openServersDialog('import')}>Import</Button>
+    <Button icon={Plus} variant="primary" onclick={() => openServersDialog('add')}>Add server</Button>
+  {/snippet}
+  <Loaded query={servers}>
+    {#if all.length === 0}
+      <NoServers />
+    {:else}
+      <ListDetail listWidth={300}>
+        {#snippet filters()}
+          <SearchBox label="Search servers" size={8} bind:value={search} />
+          <Select
+            label="Show"
+            class="server-filter"
+            options={Object.keys(tests).map((label) => ({ value: label, label }))}
+            bind:value={filter}
+          />
+        {/snippet}
+        {#snippet list()}
+          {#if shown.length === 0}
+            <EmptyState title="No server matches" text="Try other words, or another filter." />
+          {:else}
+            <VirtualList
+              label="Servers"
+              items={shown}
+              key={({ name }) => name}
+              rowHeight={54}
+              selected={current?.name}
+              onselect={({ name }) => go({ view: 'servers', item: name })}
+              ontoggle={(server) => switchServer(server.name, !isSwitchedOn(server))}
+            >
+              {#snippet row(server)}
+                <div class="grow">
+                  <div class="truncate"><strong>{server.name}</strong></div>
+                  <div class="row">
+                    <Status level={server.level} word={STATE_WORDS[server.state]} />
+                    {#if server.tools > 0}<span class="muted small">{plural(server.tools, 'tool')}</span>{/if}
+                  </div>
+                </div>
+                <Switch
+                  label="Enable {server.name}"
+                  tabindex={-1}
+                  checked={isSwitchedOn(server)}
+                  onchange={(on) => switchServer(server.name, on)}
+                />
+              {/snippet}
+            </VirtualList>
+          {/if}
+        {/snippet}
+        {#snippet detail()}
+          {#if current}{#key current.name}<ServerDetail server={current} />{/key}{/if}
+        {/snippet}
+      </ListDetail>
+    {/if}
+  </Loaded>
+</Page>
+
+{#if panel.dialog === 'add'}
+  <AddDialog onclose={closeDialog} />
+{:else if panel.dialog === 'import'}
+  <ImportDialog onclose={closeDialog} />
+{:else if panel.dialog === 'groups'}
+  <GroupsDialog servers={all} onclose={closeDialog} />
+{/if}
+
+<style>
+  :global(select.server-filter) {
+    width: 92px;
+  }
+</style>

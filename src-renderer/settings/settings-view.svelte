@@ -1,5 +1,75 @@
 <script lang="ts">
-  import { EmptyState, Page } from '../ui/index.ts';
+  import FileJson from '@lucide/svelte/icons/file-braces';
+  import DiscordSettings from '../discord/discord-settings.svelte';
+  import { appState, call, go, hrefOf, inElectron, route } from '../lib/index.ts';
+  import SecretsSettings from '../secrets/secrets-settings.svelte';
+  import { Button, Card, Loaded, Notice, Page, Tabs } from '../ui/index.ts';
+  import AboutCard from './about-card.svelte';
+  import ChecksCard from './checks-card.svelte';
+  import LoginSwitch from './login-switch.svelte';
+  import SettingRow from './setting-row.svelte';
+  import { APPEARANCE, APPROVALS, HISTORY, type Setting, SUPERVISION, SYSTEM } from './settings-table.ts';
+
+  const TABS = [
+    { value: 'general', label: 'General' },
+    { value: 'limits', label: 'Limits' },
+    { value: 'secrets', label: 'Secrets' },
+    { value: 'discord', label: 'Discord' },
+    { value: 'checks', label: 'Checks' },
+  ];
+
+  const { config } = appState();
+  const tab = $derived(TABS.find(({ value }) => value === route.item)?.value ?? 'general');
 </script>
 
-<Page title="Settings"><EmptyState title="Nothing here yet" /></Page>
+{#snippet rows(settings: Setting[])}
+  {#each settings as setting (setting.label)}
+    <SettingRow {setting} values={config.data?.config} inherited={{ port: 7431 }} />
+  {/each}
+{/snippet}
+
+<Page title="Settings" subtitle="Changes are saved to config.json at once, and its comments are kept">
+  {#snippet actions()}
+    {#if inElectron}
+      <Button icon={FileJson} onclick={() => call('desktop.openFile', { which: 'config' })}>Open config.json</Button>
+    {/if}
+  {/snippet}
+  {#snippet toolbar()}
+    <Tabs label="Settings" tabs={TABS} value={tab} onchange={(item) => go({ view: 'settings', item })} />
+  {/snippet}
+  <div class="stack narrow">
+    <Loaded query={config}>
+      {#snippet children({ problem })}
+        {#if problem}<Notice tone="failed" title={problem.message}>{problem.remedy}</Notice>{/if}
+        {#if tab === 'general'}
+          <Card title="Desktop"><LoginSwitch />{@render rows(APPEARANCE)}</Card>
+          <Card title="System">{@render rows(SYSTEM)}</Card>
+          <AboutCard />
+        {:else if tab === 'limits'}
+          <Card title="Servers" description="A server’s own settings override these.">
+            {@render rows(SUPERVISION)}
+          </Card>
+          <Card title="Approvals">
+            {#snippet actions()}<a href={hrefOf({ view: 'approvals' })}>Rules and levels</a>{/snippet}
+            {@render rows(APPROVALS)}
+          </Card>
+          <Card title="History">{@render rows(HISTORY)}</Card>
+        {:else if tab === 'secrets'}
+          <SecretsSettings />
+        {:else if tab === 'discord'}
+          <DiscordSettings />
+        {:else}
+          <ChecksCard />
+        {/if}
+      {/snippet}
+    </Loaded>
+  </div>
+</Page>
+
+<style>
+  .narrow {
+    gap: var(--space-4);
+    width: min(100%, 760px);
+    margin: 0 auto;
+  }
+</style>

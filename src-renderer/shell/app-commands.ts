@@ -1,6 +1,10 @@
 import type { AppState } from '../lib/app-state.ts';
 import { call, type Command, go, toast } from '../lib/index.ts';
+import { askToQuit } from '../lib/quit.svelte.ts';
 import { VIEW_NAMES } from '../lib/route.svelte.ts';
+import { openServersDialog } from '../servers/panel.svelte.ts';
+import { switchServer } from '../servers/server-actions.ts';
+import { isSwitchedOn } from '../servers/server-states.ts';
 import { VIEWS } from './views.ts';
 
 /** The commands that are on offer in every view. */
@@ -18,20 +22,28 @@ export function appCommands({ servers }: AppState, openPalette: () => void): Com
       whileTyping: true,
       run: () => document.querySelector<HTMLElement>('main input[type=search]')?.focus(),
     },
+    { title: 'Add a server', keys: 'Mod+N', whileTyping: true, run: () => openServersDialog('add') },
+    { title: 'Import servers from my clients', run: () => openServersDialog('import') },
+    { title: 'Manage groups', run: () => openServersDialog('groups') },
+    { title: 'Show unused servers', run: () => go({ view: 'activity', item: 'cost' }) },
+    { title: 'Run checks', detail: 'doctor', run: () => go({ view: 'settings', item: 'checks' }) },
+    { title: 'Open general settings', keys: 'Mod+,', whileTyping: true, run: () => go({ view: 'settings' }) },
+    { title: 'Quit Gatehouse', run: askToQuit },
     { title: 'Show all commands', keys: 'Mod+K', whileTyping: true, run: openPalette },
     ...(['light', 'dark', 'system'] as const).map((theme) => ({
       title: `Use the ${theme} theme`,
       run: () => call('config.set', { changes: [{ path: ['desktop', 'theme'], value: theme }] }),
     })),
-    ...(servers.data ?? []).flatMap(({ name, state }) => {
-      const verb = state === 'disabled' || state === 'auto_disabled' ? 'Enable' : 'Disable';
+    ...(servers.data ?? []).flatMap((server) => {
+      const { name } = server;
+      const verb = isSwitchedOn(server) ? 'Disable' : 'Enable';
       return [
         { title: `Open ${name}`, detail: 'Server', run: () => go({ view: 'servers', item: name }) },
         {
           title: `${verb} ${name}`,
           detail: 'Server',
           async run(): Promise<void> {
-            await call(verb === 'Enable' ? 'server.enable' : 'server.disable', { name });
+            await switchServer(name, !isSwitchedOn(server));
             toast(`${verb}d ${name}.`);
           },
         },

@@ -7,6 +7,7 @@
   import { appCommands } from './app-commands.ts';
   import CommandPalette from './command-palette.svelte';
   import OverrideBanner from './override-banner.svelte';
+  import QuitDialog from './quit-dialog.svelte';
   import SideBar from './side-bar.svelte';
   import ToastList from './toast-list.svelte';
   import { VIEWS } from './views.ts';
@@ -38,6 +39,7 @@
   </main>
 </div>
 {#if paletteOpen}<CommandPalette onclose={() => (paletteOpen = false)} />{/if}
+<QuitDialog />
 <ToastList />
 
 <style>

@@ -1,14 +1,16 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
+  import logo from '../../assets/icon.svg';
   import type { Health, ViewName } from '../../src-main/contract/app.ts';
   import type { Level } from '../../src-main/contract/servers.ts';
   import { appState, formatKeys, hrefOf, route } from '../lib/index.ts';
   import { VIEW_NAMES } from '../lib/route.svelte.ts';
+  import { hasFault } from '../servers/server-states.ts';
   import { Badge, Status } from '../ui/index.ts';
   import { VIEWS } from './views.ts';
 
   let { onsearch }: { onsearch: () => void } = $props();
-  const { status, servers, approvals } = appState();
+  const { status, servers, reviews, approvals } = appState();
 
   const HEALTH: Record<Health, { level: Level; word: string }> = {
     starting: { level: 'busy', word: 'Starting' },
@@ -17,16 +19,14 @@
   };
 
   const waiting: Partial<Record<ViewName, number>> = $derived({
-    servers: servers.data?.filter(
-      ({ level, state }) => state !== 'quarantined' && (level === 'failed' || level === 'attention'),
-    ).length,
-    review: status.data?.servers.quarantined,
+    servers: servers.data?.filter(hasFault).length,
+    review: reviews.data?.length,
     approvals: approvals.data?.pending,
   });
 </script>
 
 <nav aria-label="Views">
-  <div class="brand row">Gatehouse</div>
+  <div class="brand row"><img src={logo} alt="" width="24" height="24" />Gatehouse</div>
   <button type="button" class="row muted" onclick={onsearch}>
     <Search size={14} /><span class="grow">Commands</span><kbd>{formatKeys('Mod+K')}</kbd>
   </button>

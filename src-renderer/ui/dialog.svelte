@@ -13,6 +13,8 @@
     confirm?: string;
     /** A rejection is shown in the dialog, which stays open with what was typed; so does returning false. */
     onconfirm?: () => unknown;
+    /** The harmless button's words. */
+    cancel?: string;
     danger?: boolean;
     disabled?: boolean;
     wide?: boolean;
@@ -20,7 +22,7 @@
     footer?: Snippet;
     children: Snippet;
   }
-  let { title, onclose, confirm, onconfirm, danger, disabled, wide, footer, children }: Props = $props();
+  let { title, onclose, confirm, onconfirm, cancel, danger, disabled, wide, footer, children }: Props = $props();
 
   const id = $props.id();
   let form: HTMLFormElement;
@@ -57,7 +59,7 @@
     {/if}
     <footer class="row">
       <div class="row grow">{@render footer?.()}</div>
-      <Button data-harmless onclick={() => onclose()}>{confirm ? 'Cancel' : 'Close'}</Button>
+      <Button data-harmless onclick={() => onclose()}>{cancel ?? (confirm ? 'Cancel' : 'Close')}</Button>
       {#if confirm}
         <Button type="submit" variant={danger ? 'danger' : 'primary'} {busy} {disabled}>{confirm}</Button>
       {/if}

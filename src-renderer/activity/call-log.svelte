@@ -1,0 +1,94 @@
+<script lang="ts">
+  import ArrowUp from '@lucide/svelte/icons/arrow-up';
+  import { type Snippet, untrack } from 'svelte';
+  import type { CallFilter, CallPage, LoggedCall } from '../../src-main/contract/activity.ts';
+  import { action, call, formatDuration, formatTime, live, plural } from '../lib/index.ts';
+  import { Button, Loaded, Status, VirtualList } from '../ui/index.ts';
+  import CallDetail from './call-detail.svelte';
+  import ColumnHeads from './column-heads.svelte';
+  import { OUTCOME_LOOKS } from './outcomes.ts';
+
+  let { filter, empty }: { filter: () => CallFilter; empty: Snippet } = $props();
+
+  const COLUMNS = '150px minmax(0, 1fr) minmax(0, 1.6fr) minmax(0, 1fr) 70px 88px';
+  const FIRST_PAGE = 200;
+  const LATER_PAGES = 2000;
+
+  /** What the person is reading. While it is set, new calls wait behind a button and move no row. */
+  let held = $state.raw<CallPage>();
+  let selected = $state.raw<LoggedCall>();
+  let visits = $state(0);
+
+  const newest = live(() => call('activity.list', { ...filter(), limit: FIRST_PAGE }), ['activity']);
+  const page = $derived(held ?? newest.data);
+  const hasNewer = $derived(held !== undefined && newest.data?.calls[0]?.id !== held.calls[0]?.id);
+
+  const loadMore = action(async () => {
+    const from = page;
+    if (!from?.next) return;
+    held = from;
+    const { calls, next } = await call('activity.list', { ...filter(), limit: LATER_PAGES, before: from.next });
+    if (held === from) held = { ...from, calls: from.calls.concat(calls), next };
+  });
+
+  function showNewest(): void {
+    held = selected = undefined;
+    visits = untrack(() => visits) + 1;
+  }
+
+  $effect(() => {
+    filter();
+    showNewest();
+  });
+</script>
+
+<Loaded query={newest}>
+  {#if page?.calls.length}
+    <ColumnHeads columns={COLUMNS}>
+      <span>Time</span><span>Server</span><span>Tool</span><span>Client</span>
+      <span class="number">Duration</span><span>Outcome</span>
+    </ColumnHeads>
+    {#key visits}
+      <VirtualList
+        label="Calls"
+        items={page.calls}
+        key={({ id }) => String(id)}
+        rowHeight={34}
+        selected={selected && String(selected.id)}
+        onselect={(chosen) => ([held, selected] = [page, chosen])}
+        onend={loadMore.run}
+      >
+        {#snippet row({ at, server, tool, client, durationMs, outcome })}
+          <div class="columns" style:grid-template-columns={COLUMNS}>
+            <span class="muted time truncate">{formatTime(at)}</span>
+            <span class="truncate">{server}</span>
+            <span class="truncate mono">{tool}</span>
+            <span class="truncate muted">{client}</span>
+            <span class="number">{formatDuration(durationMs)}</span>
+            <Status {...OUTCOME_LOOKS[outcome]} />
+          </div>
+        {/snippet}
+      </VirtualList>
+    {/key}
+    {#if selected}<CallDetail logged={selected} onclose={() => (selected = undefined)} />{/if}
+    <footer class="row muted small">
+      <span class="grow">{plural(page.total, 'call')}{loadMore.busy ? ', loading older ones…' : ''}</span>
+      {#if hasNewer}<Button small icon={ArrowUp} onclick={showNewest}>Show newer calls</Button>{/if}
+    </footer>
+  {:else}
+    {@render empty()}
+  {/if}
+</Loaded>
+
+<style>
+  .time {
+    font-size: var(--text-sm);
+    font-variant-numeric: tabular-nums;
+  }
+  footer {
+    flex: none;
+    height: 36px;
+    padding: 0 var(--space-5);
+    border-top: 1px solid var(--border);
+  }
+</style>

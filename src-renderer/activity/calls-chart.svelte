@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { ActivityChart } from '../../src-main/contract/activity.ts';
+  import { formatNumber, plural } from '../lib/index.ts';
+  import BarChart from './bar-chart.svelte';
+  import { barsOf, bucketLabel, describeTotals, formatLatency } from './chart-bars.ts';
+
+  let { chart, height }: { chart: ActivityChart; height: number } = $props();
+  const { all } = $derived(chart);
+</script>
+
+<figure class="small muted">
+  <figcaption class="row">
+    <span class="key" data-tone="accent">{plural(all.calls, 'call')}</span>
+    <span class="key" data-tone="failed">{plural(all.errors, 'error')}</span>
+    <span class="grow">{#if all.calls > 0}{formatLatency(all.meanMs)} on average{/if}</span>
+    <span>Tallest bar: {formatNumber(Math.max(...all.points.map(({ calls }) => calls)))}</span>
+  </figcaption>
+  <BarChart bars={barsOf(chart, all, 'calls')} label="Calls over time: {describeTotals(all)}" {height} />
+  <div class="axis">
+    {#each [0, 0.25, 0.5, 0.75] as share (share)}<span>{bucketLabel(chart, share * all.points.length)}</span>{/each}
+  </div>
+</figure>
+
+<style>
+  figcaption.row {
+    gap: var(--space-4);
+    margin-bottom: var(--space-2);
+  }
+  .key::before {
+    display: inline-block;
+    width: 8px;
+    height: 8px;
+    margin-right: 6px;
+    border-radius: 2px;
+    background: var(--tone);
+    content: '';
+  }
+  .axis {
+    display: flex;
+  }
+  .axis span {
+    flex: 1;
+    padding: 3px 0 0 6px;
+    border-left: 1px solid var(--border-strong);
+  }
+</style>

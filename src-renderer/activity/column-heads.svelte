@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  /** `columns` is a grid template; the rows below use the same one. */
+  let { columns, children }: { columns: string; children: Snippet } = $props();
+</script>
+
+<div class="heads muted small">
+  <div class="columns" style:grid-template-columns={columns}>{@render children()}</div>
+</div>
+
+<style>
+  /* Both keep room for a scrollbar, so their columns line up whether or not the list has one. */
+  .heads,
+  .heads + :global([role='grid']) {
+    scrollbar-gutter: stable;
+  }
+  .heads {
+    flex: none;
+    padding: var(--space-2) var(--space-5);
+    overflow: hidden;
+    border-bottom: 1px solid var(--border);
+    background: var(--surface-page);
+    font-weight: 500;
+  }
+  .heads + :global([role='grid']) {
+    --row-inset: var(--space-5);
+    background: var(--surface);
+  }
+  .columns,
+  .heads + :global([role='grid'] .columns) {
+    display: grid;
+    flex: 1;
+    align-items: center;
+    gap: var(--space-3);
+    min-width: 0;
+  }
+</style>

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import type { ActivityChart } from '../../src-main/contract/activity.ts';
+  import { formatNumber } from '../lib/index.ts';
+  import { VirtualList } from '../ui/index.ts';
+  import BarChart from './bar-chart.svelte';
+  import { barsOf, formatLatency } from './chart-bars.ts';
+  import ColumnHeads from './column-heads.svelte';
+
+  let { chart, onopen }: { chart: ActivityChart; onopen: (server: string) => void } = $props();
+
+  const COLUMNS = 'minmax(90px, 1fr) repeat(3, 56px minmax(60px, 1.3fr))';
+</script>
+
+<ColumnHeads columns={COLUMNS}>
+  <span>Server</span><span class="wide">Calls</span><span class="wide">Errors</span><span class="wide">Mean latency</span>
+</ColumnHeads>
+<VirtualList
+  label="Calls, errors and latency per server"
+  items={chart.servers}
+  key={({ server }) => server}
+  rowHeight={56}
+  onopen={({ server }) => onopen(server)}
+>
+  {#snippet row(series)}
+    <div class="columns" style:grid-template-columns={COLUMNS}>
+      <strong class="truncate">{series.server}</strong>
+      <span class="number">{formatNumber(series.calls)}</span>
+      <BarChart bars={barsOf(chart, series, 'calls')} label="calls" height={30} />
+      <span class={['number', { muted: series.errors === 0 }]}>{formatNumber(series.errors)}</span>
+      <BarChart bars={barsOf(chart, series, 'errors')} label="errors" height={30} tone="failed" />
+      <span class="number">{formatLatency(series.meanMs)}</span>
+      <BarChart bars={barsOf(chart, series, 'meanMs')} label="mean latency" height={30} tone="off" />
+    </div>
+  {/snippet}
+</VirtualList>
+
+<style>
+  .wide {
+    grid-column: span 2;
+    padding-left: calc(56px + var(--space-3));
+  }
+</style>

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { formatNumber, go } from '../lib/index.ts';
+  import RemedyButton from '../servers/remedy-button.svelte';
+  import { Button, Card, Status } from '../ui/index.ts';
+  import type { AttentionItem } from './attention.ts';
+
+  let { items }: { items: AttentionItem[] } = $props();
+
+  const AT_FIRST = 6;
+  let showAll = $state(false);
+</script>
+
+<Card title="Needs attention" flush>
+  {#snippet actions()}
+    {#if items.length > AT_FIRST}
+      <Button small variant="ghost" onclick={() => (showAll = !showAll)}>
+        {showAll ? 'Show fewer' : `Show all ${formatNumber(items.length)}`}
+      </Button>
+    {/if}
+  {/snippet}
+  <ul class="items">
+    {#each showAll ? items : items.slice(0, AT_FIRST) as { key, level, title, detail, remedy, button } (key)}
+      <li class="row">
+        <span class="shape" data-tone={level}><Status {level} /></span>
+        <div class="grow">
+          <p><strong>{title}</strong></p>
+          <p class="muted detail" title={detail}>{detail}</p>
+          {#if remedy}<p class="muted">{remedy}</p>{/if}
+        </div>
+        {#if 'server' in button}
+          <RemedyButton name={button.server} action={button.action} />
+        {:else}
+          <Button onclick={() => go(button.open)}>{button.label}</Button>
+        {/if}
+      </li>
+    {/each}
+  </ul>
+</Card>
+
+<style>
+  li.row {
+    gap: var(--space-3);
+    padding: 10px var(--space-4);
+  }
+  li + li {
+    border-top: 1px solid var(--border);
+  }
+  li > :global(button) {
+    min-width: 84px;
+  }
+  .shape {
+    display: flex;
+    padding: var(--space-2);
+    border-radius: 8px;
+    background: var(--tone-soft);
+  }
+  .detail {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+</style>

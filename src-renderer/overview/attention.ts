@@ -1,0 +1,92 @@
+import type { Destination } from '../../src-main/contract/app.ts';
+import type { Failure } from '../../src-main/contract/errors.ts';
+import type { Result } from '../../src-main/contract/index.ts';
+import type { Level, Remedy } from '../../src-main/contract/servers.ts';
+import { plural } from '../lib/format.ts';
+import { hasFault, STATE_WORDS } from '../servers/server-states.ts';
+
+export interface AttentionItem {
+  key: string;
+  level: Level;
+  title: string;
+  detail: string;
+  remedy?: string;
+  /** The one button: a server's remedy, or the way to where the matter is settled. */
+  button: { server: string; action: Remedy['action'] } | { label: string; open: Destination };
+}
+
+export interface Situation {
+  status?: Result<'app.status'>;
+  requests?: Result<'approval.list'>;
+  servers?: Result<'server.list'>;
+  reviews?: Result<'quarantine.list'>;
+  claude?: Result<'claude.status'>;
+  discord?: Result<'discord.status'>;
+}
+
+function problemItems(
+  problems: Pick<Failure, 'message' | 'remedy'>[],
+  level: Level,
+  title: string,
+  open: Destination,
+): AttentionItem[] {
+  return problems.map(({ message, remedy }, index) => ({
+    key: `${title}/${index}`,
+    level,
+    title,
+    detail: message,
+    remedy,
+    button: { label: open.view === 'claude' ? 'Open Claude' : 'Open Settings', open },
+  }));
+}
+
+function requestItems(requests: Situation['requests'] = []): AttentionItem[] {
+  const [oldest] = requests;
+  if (!oldest) return [];
+  return [
+    {
+      key: 'requests',
+      level: 'attention',
+      title: `${plural(requests.length, 'request waits', 'requests wait')} for your answer`,
+      detail: `${oldest.client}: ${oldest.presentation.title}${requests.length > 1 ? `, and ${requests.length - 1} more` : ''}`,
+      button: { label: 'Answer', open: { view: 'approvals', item: oldest.id } },
+    },
+  ];
+}
+
+function serverItems(servers: Situation['servers'] = []): AttentionItem[] {
+  return servers.filter(hasFault).map(({ name, level, state, reason, remedy }) => ({
+    key: `server/${name}`,
+    level,
+    title: `${name}: ${STATE_WORDS[state].toLowerCase()}`,
+    detail: reason,
+    remedy: remedy?.text,
+    button: { server: name, action: remedy?.action ?? 'logs' },
+  }));
+}
+
+function reviewItems(reviews: Situation['reviews'] = []): AttentionItem[] {
+  return reviews.map(({ name, reason }) => ({
+    key: `review/${name}`,
+    level: 'attention',
+    title: `${name}: waits for review`,
+    detail: reason,
+    button: { server: name, action: 'review' },
+  }));
+}
+
+/** Most urgent first: a waiting request stalls somebody's work, and runs out. */
+export function attentionItems({ status, requests, servers, reviews, claude, discord }: Situation): AttentionItem[] {
+  const claudeFaults = claude?.problems.filter(({ level }) => level === 'error') ?? [];
+  return [
+    ...requestItems(requests),
+    ...problemItems(status?.problems ?? [], 'failed', 'Gatehouse has a problem', { view: 'settings' }),
+    ...serverItems(servers),
+    ...problemItems(claudeFaults, 'failed', 'Claude’s settings have a fault', { view: 'claude' }),
+    ...reviewItems(reviews),
+    ...problemItems(discord?.problem ? [discord.problem] : [], 'attention', 'Discord has a problem', {
+      view: 'settings',
+      item: 'discord',
+    }),
+  ];
+}

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import { call, plural } from '../lib/index.ts';
+  import { Dialog, Field, Tabs } from '../ui/index.ts';
+  import { announceAdded } from './announce-added.ts';
+  import CandidateList from './candidate-list.svelte';
+  import { draftOf, editedEntry } from './entry-draft.ts';
+  import EntryForm from './entry-form.svelte';
+  import { importChoice } from './import-choice.svelte.ts';
+  import TrustChoice from './trust-choice.svelte';
+
+  let { onclose }: { onclose: () => void } = $props();
+
+  const EXAMPLE = `{
+  "mcpServers": {
+    "memory": {
+      "command": "npx",
+      "args": ["-y", "@modelcontextprotocol/server-memory"]
+    }
+  }
+}`;
+
+  let mode = $state<'paste' | 'form'>('paste');
+  let name = $state('');
+  let text = $state('');
+  let draft = $state(draftOf({}));
+  let trust = $state(false);
+
+  const pasted = importChoice(() => (text.trim() ? { text, name: name.trim() || undefined } : undefined));
+  const problem = $derived(pasted.preview.error);
+  const candidates = $derived(problem ? [] : (pasted.preview.data?.candidates ?? []));
+  const count = $derived(mode === 'paste' ? pasted.picked.length : 1);
+
+  async function add(): Promise<void> {
+    if (mode === 'paste') return pasted.apply(trust);
+    const added = await call('server.add', { name: name.trim(), entry: editedEntry({}, draft), trust });
+    announceAdded([added.name], trust);
+  }
+</script>
+
+{#snippet nameField(label: string, hint?: string)}
+  <Field {label} {hint}>
+    {#snippet children(control)}
+      <input {...control} required={mode === 'form'} spellcheck="false" bind:value={name} />
+    {/snippet}
+  </Field>
+{/snippet}
+
+<Dialog
+  title="Add a server"
+  confirm={count > 1 ? `Add ${plural(count, 'server')}` : 'Add'}
+  wide
+  disabled={count === 0}
+  onconfirm={add}
+  {onclose}
+>
+  <Tabs
+    label="How to add it"
+    tabs={[
+      { value: 'paste', label: 'Paste JSON' },
+      { value: 'form', label: 'Fill in a form' },
+    ]}
+    bind:value={mode}
+  />
+  {#if mode === 'paste'}
+    <Field label="JSON from the server’s README" error={problem && `${problem.message} ${problem.remedy}`}>
+      {#snippet children(control)}
+        <textarea {...control} class="mono" rows="9" spellcheck="false" placeholder={EXAMPLE} bind:value={text}
+        ></textarea>
+      {/snippet}
+    </Field>
+    {@render nameField('Name (optional)', 'Needed only when the JSON names no server.')}
+    {#if candidates.length > 0}<CandidateList choice={pasted} {candidates} />{/if}
+  {:else}
+    {@render nameField('Name')}
+    <EntryForm bind:draft />
+  {/if}
+  {#snippet footer()}<TrustChoice bind:trust />{/snippet}
+</Dialog>

@@ -1,0 +1,44 @@
+import { SvelteSet } from 'svelte/reactivity';
+import type { ImportCandidate, ImportPreview } from '../../src-main/contract/import.ts';
+import type { Input } from '../../src-main/contract/index.ts';
+import { call, type Live, live } from '../lib/index.ts';
+import { announceAdded } from './announce-added.ts';
+
+const NOTHING: ImportPreview = { candidates: [], files: [], problems: [] };
+
+export interface ImportChoice {
+  preview: Live<ImportPreview>;
+  /** Ids of the candidates that the person unticked. */
+  skipped: Set<string>;
+  readonly picked: ImportCandidate[];
+  apply: (trust: boolean) => Promise<void>;
+}
+
+export function isImportable({ status }: ImportCandidate): boolean {
+  return status === 'new' || status === 'renamed';
+}
+
+/** A live preview of `source`, and which of its servers to add. */
+export function importChoice(source: () => Input<'import.preview'> | undefined): ImportChoice {
+  const preview = live(async () => {
+    const from = source();
+    return from ? call('import.preview', from) : NOTHING;
+  }, []);
+  const skipped = new SvelteSet<string>();
+  const picked = $derived(
+    (preview.error ? [] : (preview.data?.candidates ?? [])).filter(
+      (candidate) => isImportable(candidate) && !skipped.has(candidate.id),
+    ),
+  );
+  return {
+    preview,
+    skipped,
+    get picked() {
+      return picked;
+    },
+    async apply(trust): Promise<void> {
+      const { added } = await call('import.apply', { ...source(), pick: picked.map(({ id }) => ({ id })), trust });
+      announceAdded(added, trust);
+    },
+  };
+}

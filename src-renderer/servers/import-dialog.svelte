@@ -1,0 +1,56 @@
+<script lang="ts">
+  import SearchX from '@lucide/svelte/icons/search-x';
+  import { plural } from '../lib/index.ts';
+  import { Button, Dialog, EmptyState, Field, Loaded, Notice } from '../ui/index.ts';
+  import CandidateList from './candidate-list.svelte';
+  import { importChoice } from './import-choice.svelte.ts';
+  import TrustChoice from './trust-choice.svelte';
+
+  let { onclose }: { onclose: () => void } = $props();
+  let typedFile = $state('');
+  let file = $state('');
+  let trust = $state(false);
+  const choice = importChoice(() => (file ? { file } : {}));
+
+  function readFile(): void {
+    file = typedFile.trim();
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter') return;
+    event.preventDefault();
+    readFile();
+  }
+</script>
+
+<Dialog
+  title="Import servers"
+  confirm="Import {plural(choice.picked.length, 'server')}"
+  wide
+  disabled={choice.picked.length === 0 || choice.preview.loading}
+  onconfirm={() => choice.apply(trust)}
+  {onclose}
+>
+  <Field
+    label="From a file (optional)"
+    hint="Without one, Gatehouse looks in Claude Code, Claude Desktop, Cursor, VS Code and mcpproxy. Their files are only read."
+  >
+    {#snippet children(control)}
+      <input {...control} class="mono" placeholder="Full path" spellcheck="false" bind:value={typedFile} {onkeydown} />
+      <Button busy={choice.preview.loading} onclick={readFile}>Read</Button>
+    {/snippet}
+  </Field>
+  <Loaded query={choice.preview}>
+    {#snippet children({ candidates, files, problems })}
+      {#each problems as { message, remedy }, index (index)}
+        <Notice tone="attention" title={message}>{remedy}</Notice>
+      {/each}
+      {#if candidates.length > 0}
+        <CandidateList {choice} {candidates} />
+      {:else}
+        <EmptyState icon={SearchX} title="No servers found" text="Read {plural(files.length, 'file')}." />
+      {/if}
+    {/snippet}
+  </Loaded>
+  {#snippet footer()}<TrustChoice bind:trust />{/snippet}
+</Dialog>

@@ -1,0 +1,15 @@
+<script lang="ts">
+  import Server from '@lucide/svelte/icons/server';
+  import { Button, EmptyState } from '../ui/index.ts';
+  import { openServersDialog } from './panel.svelte.ts';
+</script>
+
+<EmptyState
+  icon={Server}
+  tone="accent"
+  title="No servers yet"
+  text="Gatehouse runs each MCP server once for all your clients. Bring over the ones you already use, or add a new one."
+>
+  <Button variant="primary" onclick={() => openServersDialog('import')}>Import from my clients</Button>
+  <Button onclick={() => openServersDialog('add')}>Add a server</Button>
+</EmptyState>

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import type { Remedy } from '../../src-main/contract/servers.ts';
+  import { call, go } from '../lib/index.ts';
+  import { Button } from '../ui/index.ts';
+  import { panel } from './panel.svelte.ts';
+  import SignInButton from './sign-in-button.svelte';
+
+  let { name, action }: { name: string; action: Remedy['action'] } = $props();
+
+  function showLog(): void {
+    panel.tab = 'log';
+    go({ view: 'servers', item: name });
+  }
+</script>
+
+{#if action === 'login'}
+  <SignInButton {name} />
+{:else if action === 'enable'}
+  <Button onclick={() => call('server.enable', { name })}>Enable</Button>
+{:else if action === 'restart'}
+  <Button onclick={() => call('server.restart', { name })}>Restart</Button>
+{:else if action === 'review'}
+  <Button onclick={() => go({ view: 'review', item: name })}>Review</Button>
+{:else}
+  <Button onclick={showLog}>Show log</Button>
+{/if}

@@ -1,0 +1,122 @@
+<script lang="ts">
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import Square from '@lucide/svelte/icons/square';
+  import Trash from '@lucide/svelte/icons/trash';
+  import { untrack } from 'svelte';
+  import type { ServerEntry } from '../../src-main/contract/server-entry.ts';
+  import type { ServerStatus } from '../../src-main/contract/servers.ts';
+  import { call, live, provideCommands, toast } from '../lib/index.ts';
+  import { Badge, Button, Dialog, Loaded, Notice, Status, Tabs } from '../ui/index.ts';
+  import EditDialog from './edit-dialog.svelte';
+  import LogTail from './log-tail.svelte';
+  import { panel } from './panel.svelte.ts';
+  import RemedyButton from './remedy-button.svelte';
+  import ServerSettings from './server-settings.svelte';
+  import { isSwitchedOn, STATE_WORDS } from './server-states.ts';
+  import ToolList from './tool-list.svelte';
+
+  let { server }: { server: ServerStatus } = $props();
+
+  // The parent makes a new pane for each server, so a dialog can never change its subject.
+  const name = untrack(() => server.name);
+  const detail = live(() => call('server.get', { name }), ['server', 'config']);
+  let editing = $state.raw<ServerEntry>();
+  let removing = $state(false);
+
+  const mayStart = $derived(isSwitchedOn(server) && server.state !== 'quarantined');
+  const restart = (): Promise<unknown> => call('server.restart', { name });
+  const stop = (): Promise<unknown> => call('server.stop', { name });
+  const edit = (): unknown => (editing = detail.data?.entry);
+  const askToRemove = (): unknown => (removing = true);
+
+  provideCommands(() => [
+    ...(mayStart
+      ? [
+          { title: `Restart ${name}`, keys: 'Alt+R', run: restart },
+          { title: `Stop ${name}`, run: stop },
+        ]
+      : []),
+    { title: `Edit ${name}`, run: edit },
+    { title: `Remove ${name}`, run: askToRemove },
+  ]);
+
+  async function remove(): Promise<void> {
+    await call('server.remove', { name });
+    toast(`Removed ${name}.`);
+  }
+</script>
+
+<header>
+  <div class="row">
+    <h2 class="truncate" title={name}>{name}</h2>
+    <Status level={server.level} word={STATE_WORDS[server.state]} />
+    <div class="row grow groups">
+      {#each server.groups as group (group)}<Badge title="Group">{group}</Badge>{/each}
+    </div>
+    {#if mayStart}
+      <Button variant="ghost" icon={RotateCw} label="Restart server" onclick={restart} />
+      <Button
+        variant="ghost"
+        icon={Square}
+        label="Stop for this run"
+        disabled={server.state === 'stopped'}
+        onclick={stop}
+      />
+    {/if}
+    <Button variant="ghost" icon={Pencil} label="Edit server" disabled={!detail.data} onclick={edit} />
+    <Button variant="ghost" icon={Trash} label="Remove server" onclick={askToRemove} />
+  </div>
+  <p class="mono muted truncate" title={server.target}>{server.target}</p>
+</header>
+
+{#if server.remedy || server.state !== 'connected'}
+  <Notice tone={server.level}>
+    <p class="reason">{server.reason}</p>
+    {#if server.remedy}<p class="muted">{server.remedy.text}</p>{/if}
+    {#snippet actions()}
+      {#if server.remedy}<RemedyButton {name} action={server.remedy.action} />{/if}
+    {/snippet}
+  </Notice>
+{/if}
+
+<Tabs
+  label="Server details"
+  tabs={[
+    { value: 'tools', label: 'Tools', count: detail.data?.toolList.length },
+    { value: 'log', label: 'Log' },
+    { value: 'settings', label: 'Settings' },
+  ]}
+  bind:value={panel.tab}
+/>
+
+{#if panel.tab === 'log'}
+  <LogTail {name} />
+{:else}
+  <Loaded query={detail}>
+    {#snippet children(loaded)}
+      {#if panel.tab === 'tools'}<ToolList server={loaded} />{:else}<ServerSettings server={loaded} />{/if}
+    {/snippet}
+  </Loaded>
+{/if}
+
+{#if editing}<EditDialog {name} entry={editing} onclose={() => (editing = undefined)} />{/if}
+{#if removing}
+  <Dialog title="Remove {name}?" confirm="Remove" danger onconfirm={remove} onclose={() => (removing = false)}>
+    <p>It stops, its entry leaves config.json, and clients lose its tools. To keep it, switch it off instead.</p>
+  </Dialog>
+{/if}
+
+<style>
+  h2 {
+    margin-right: var(--space-1);
+    font-size: 17px;
+  }
+  .groups {
+    overflow: hidden;
+  }
+  .reason {
+    font-weight: 500;
+    white-space: pre-wrap;
+  }
+</style>

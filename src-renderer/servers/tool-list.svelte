@@ -1,0 +1,93 @@
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import Wrench from '@lucide/svelte/icons/wrench';
+  import type { ServerDetail } from '../../src-main/contract/servers.ts';
+  import { call, formatCompact, formatNumber, matchesWords } from '../lib/index.ts';
+  import { Button, EmptyState, SearchBox, Switch, VirtualList } from '../ui/index.ts';
+  import TryDialog from './try-dialog.svelte';
+
+  type Tool = ServerDetail['toolList'][number];
+
+  let { server }: { server: ServerDetail } = $props();
+  let search = $state('');
+  let trying = $state.raw<Tool>();
+
+  const shown = $derived(server.toolList.filter((tool) => matchesWords(search, tool.name, tool.description)));
+  const on = $derived(server.toolList.filter(({ enabled }) => enabled));
+  const tokens = $derived(on.reduce((sum, tool) => sum + tool.tokens, 0));
+
+  function switchTool({ name }: Tool, enabled: boolean): Promise<unknown> {
+    return call('server.switchTool', { name: server.name, tool: name, enabled });
+  }
+</script>
+
+{#if server.toolList.length === 0}
+  <EmptyState
+    icon={Wrench}
+    title="No tools to show"
+    text={server.state === 'connected'
+      ? 'This server offers none, or they wait for review.'
+      : 'They appear once the server is approved and has connected.'}
+  />
+{:else}
+  <div class="tools">
+    <div class="row bar">
+      <SearchBox label="Search tools" bind:value={search} />
+      <span class="muted small number">
+        {formatNumber(on.length)} on, about {formatCompact(tokens)} tokens
+      </span>
+    </div>
+    {#if shown.length === 0}
+      <EmptyState title="No tool matches" />
+    {:else}
+      <VirtualList
+        label="Tools"
+        items={shown}
+        key={({ name }) => name}
+        rowHeight={52}
+        onopen={(tool) => (trying = tool)}
+        ontoggle={(tool) => switchTool(tool, !tool.enabled)}
+      >
+        {#snippet row(tool)}
+          <div class={['grow', { muted: !tool.enabled }]}>
+            <div class="truncate name">{tool.name}</div>
+            <div class="muted small truncate" title={tool.description}>{tool.description}</div>
+          </div>
+          <span class="muted small number">{formatCompact(tool.tokens)} tokens</span>
+          <Button small icon={Play} aria-label="Try {tool.name}" tabindex={-1} onclick={() => (trying = tool)}>
+            Try
+          </Button>
+          <Switch
+            label="Enable {tool.name}"
+            tabindex={-1}
+            checked={tool.enabled}
+            onchange={(enabled) => switchTool(tool, enabled)}
+          />
+        {/snippet}
+      </VirtualList>
+    {/if}
+  </div>
+{/if}
+
+{#if trying}<TryDialog tool={trying} onclose={() => (trying = undefined)} />{/if}
+
+<style>
+  .tools {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 240px;
+    overflow: clip;
+    border: 1px solid var(--border);
+    border-radius: var(--radius-lg);
+    background: var(--surface);
+  }
+  .bar {
+    gap: var(--space-4);
+    padding: 10px var(--space-4);
+    border-bottom: 1px solid var(--border);
+  }
+  .name {
+    font-weight: 500;
+  }
+</style>

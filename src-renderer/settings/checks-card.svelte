@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { Check } from '../../src-main/contract/desktop.ts';
+  import { call, live } from '../lib/index.ts';
+  import { Button, Card, Loaded, Status } from '../ui/index.ts';
+
+  const WORDS: Record<Check['level'], string> = { ok: 'Fine', off: 'Not set up', attention: 'Look', failed: 'Failed' };
+  const checks = live(() => call('desktop.doctor', {}), []);
+</script>
+
+<Card title="Checks" description="The same as “gatehouse doctor”." flush>
+  {#snippet actions()}<Button onclick={checks.reload}>Check again</Button>{/snippet}
+  <Loaded query={checks}>
+    {#snippet children(list)}
+      <table>
+        <thead><tr><th>Check</th><th>Result</th><th>Details</th></tr></thead>
+        <tbody>
+          {#each list as { name, level, detail, fix }, index (index)}
+            <tr>
+              <th scope="row">{name}</th>
+              <td><Status {level} word={WORDS[level]} /></td>
+              <td>
+                <p>{detail}</p>
+                {#if fix}<p class="muted">{fix}</p>{/if}
+              </td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    {/snippet}
+  </Loaded>
+</Card>
+
+<style>
+  tbody tr {
+    vertical-align: top;
+  }
+  th {
+    white-space: nowrap;
+  }
+</style>
