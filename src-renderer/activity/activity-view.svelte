@@ -1,7 +1,12 @@
 <script lang="ts">
   import Activity from '@lucide/svelte/icons/activity';
   import Download from '@lucide/svelte/icons/download';
-  import { type CallFilter, ERROR_OUTCOMES, type Outcome, OUTCOMES } from '../../src-main/contract/activity.ts';
+  import {
+    type CallFilter,
+    ERROR_OUTCOMES,
+    type Outcome,
+    OUTCOMES,
+  } from '../../src-main/contract/activity.ts';
   import { appState, call, go, live, provideCommands, route, saveText } from '../lib/index.ts';
   import { Button, EmptyState, Loaded, Page, SearchBox, Select, Tabs } from '../ui/index.ts';
   import CallLog from './call-log.svelte';
@@ -43,9 +48,13 @@
     return { text: text.trim() || undefined, server: server || undefined, outcomes, since };
   }
 
-  const chart = live(() => call('activity.chart', { ...filter(), buckets: tab === 'calls' ? 72 : 24 }), ['activity'], {
-    mergeMs: 1000,
-  });
+  const chart = live(
+    () => call('activity.chart', { ...filter(), buckets: tab === 'calls' ? 72 : 24 }),
+    ['activity'],
+    {
+      mergeMs: 1000,
+    },
+  );
 
   const serverNames = $derived(
     new Set([...(servers.data ?? []).map(({ name }) => name), ...(server ? [server] : [])]),
@@ -108,7 +117,10 @@
   {:else if tab === 'servers'}
     <Loaded query={chart}>
       {#snippet children(data)}
-        {#if data.all.calls === 0}{@render empty()}{:else}<ServerCharts chart={data} onopen={showCallsOf} />{/if}
+        {#if data.all.calls === 0}{@render empty()}{:else}<ServerCharts
+            chart={data}
+            onopen={showCallsOf}
+          />{/if}
       {/snippet}
     </Loaded>
   {:else}

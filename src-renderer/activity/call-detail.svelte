@@ -12,8 +12,8 @@
   <div class="row">
     <Status {...OUTCOME_LOOKS[logged.outcome]} />
     <p class="grow">
-      <code>{logged.tool}</code> of <a href={hrefOf({ view: 'servers', item: logged.server })}>{logged.server}</a>,
-      called by {logged.client}
+      <code>{logged.tool}</code> of
+      <a href={hrefOf({ view: 'servers', item: logged.server })}>{logged.server}</a>, called by {logged.client}
       {#if logged.project}in <code>{logged.project}</code>{/if}
     </p>
     <Button small variant="ghost" icon={X} label="Close details" onclick={onclose} />

@@ -27,7 +27,11 @@
     const from = page;
     if (!from?.next) return;
     held = from;
-    const { calls, next } = await call('activity.list', { ...filter(), limit: LATER_PAGES, before: from.next });
+    const { calls, next } = await call('activity.list', {
+      ...filter(),
+      limit: LATER_PAGES,
+      before: from.next,
+    });
     if (held === from) held = { ...from, calls: from.calls.concat(calls), next };
   });
 

@@ -12,12 +12,16 @@
   <figcaption class="row">
     <span class="key" data-tone="accent">{plural(all.calls, 'call')}</span>
     <span class="key" data-tone="failed">{plural(all.errors, 'error')}</span>
-    <span class="grow">{#if all.calls > 0}{formatLatency(all.meanMs)} on average{/if}</span>
+    <span class="grow">
+      {#if all.calls > 0}{formatLatency(all.meanMs)} on average{/if}
+    </span>
     <span>Tallest bar: {formatNumber(Math.max(...all.points.map(({ calls }) => calls)))}</span>
   </figcaption>
   <BarChart bars={barsOf(chart, all, 'calls')} label="Calls over time: {describeTotals(all)}" {height} />
   <div class="axis">
-    {#each [0, 0.25, 0.5, 0.75] as share (share)}<span>{bucketLabel(chart, share * all.points.length)}</span>{/each}
+    {#each [0, 0.25, 0.5, 0.75] as share (share)}<span>
+        {bucketLabel(chart, share * all.points.length)}
+      </span>{/each}
   </div>
 </figure>
 

@@ -11,7 +11,9 @@
   const COLUMNS = 'minmax(0, 1.4fr) 56px minmax(40px, 1fr) 84px 64px 96px 32px';
 
   const { servers } = appState();
-  const usage = live(() => call('activity.usage', { days: USAGE_DAYS }), ['activity', 'server'], { mergeMs: 300 });
+  const usage = live(() => call('activity.usage', { days: USAGE_DAYS }), ['activity', 'server'], {
+    mergeMs: 300,
+  });
   const on = $derived(new Set(servers.data?.filter(isSwitchedOn).map(({ name }) => name)));
 
   // The first order stays, or a row would jump away from under the switch that was just used.
@@ -32,7 +34,10 @@
     <EmptyState icon={Gauge} title="No servers yet" text="What their tools cost in context appears here." />
   {:else}
     <div class="summary">
-      <Notice tone={unused ? 'attention' : 'ok'} title={unused ?? 'Every server that costs context is in use.'}>
+      <Notice
+        tone={unused ? 'attention' : 'ok'}
+        title={unused ?? 'Every server that costs context is in use.'}
+      >
         A client that loads every tool pays about
         {plural(
           rows.reduce((sum, { tokens }) => sum + tokens, 0),
@@ -59,7 +64,11 @@
             {#if unused}<Badge tone="attention">Unused</Badge>{/if}
           </span>
           <span class="number">{formatCompact(tokens)}</span>
-          <span class="meter" data-tone={unused ? 'attention' : 'accent'} style:--share="{(100 * tokens) / most}%"></span>
+          <span
+            class="meter"
+            data-tone={unused ? 'attention' : 'accent'}
+            style:--share="{(100 * tokens) / most}%"
+          ></span>
           <span class="number muted">{tools.filter((tool) => tool.calls > 0).length} of {tools.length}</span>
           <span class="number">{formatNumber(calls)}</span>
           <span class="number muted">{lastUsedAt ? formatAgo(lastUsedAt) : 'Never'}</span>

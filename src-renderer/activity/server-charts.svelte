@@ -12,7 +12,9 @@
 </script>
 
 <ColumnHeads columns={COLUMNS}>
-  <span>Server</span><span class="wide">Calls</span><span class="wide">Errors</span><span class="wide">Mean latency</span>
+  <span>Server</span><span class="wide">Calls</span><span class="wide">Errors</span><span class="wide">
+    Mean latency
+  </span>
 </ColumnHeads>
 <VirtualList
   label="Calls, errors and latency per server"

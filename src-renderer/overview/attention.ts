@@ -76,7 +76,14 @@ function reviewItems(reviews: Situation['reviews'] = []): AttentionItem[] {
 }
 
 /** Most urgent first: a waiting request stalls somebody's work, and runs out. */
-export function attentionItems({ status, requests, servers, reviews, claude, discord }: Situation): AttentionItem[] {
+export function attentionItems({
+  status,
+  requests,
+  servers,
+  reviews,
+  claude,
+  discord,
+}: Situation): AttentionItem[] {
   const claudeFaults = claude?.problems.filter(({ level }) => level === 'error') ?? [];
   return [
     ...requestItems(requests),

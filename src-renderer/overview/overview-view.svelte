@@ -1,7 +1,16 @@
 <script lang="ts">
   import CallsChart from '../activity/calls-chart.svelte';
   import { describeUnused, USAGE_DAYS } from '../activity/unused.ts';
-  import { appState, call, formatCompact, formatNumber, formatPercent, go, hrefOf, live } from '../lib/index.ts';
+  import {
+    appState,
+    call,
+    formatCompact,
+    formatNumber,
+    formatPercent,
+    go,
+    hrefOf,
+    live,
+  } from '../lib/index.ts';
   import NoServers from '../servers/no-servers.svelte';
   import { Button, Card, Loaded, Notice, Page, Stat } from '../ui/index.ts';
   import { attentionItems } from './attention.ts';
@@ -12,7 +21,9 @@
   const claude = live(() => call('claude.status', {}), ['claude']);
   const discord = live(() => call('discord.status', {}), ['discord']);
   const chart = live(() => call('activity.chart', { buckets: 48 }), ['activity'], { mergeMs: 2000 });
-  const usage = live(() => call('activity.usage', { days: USAGE_DAYS }), ['activity', 'server'], { mergeMs: 1000 });
+  const usage = live(() => call('activity.usage', { days: USAGE_DAYS }), ['activity', 'server'], {
+    mergeMs: 1000,
+  });
 
   const sources = [servers, reviews, requests, claude, discord];
   const unknown = $derived(sources.find(({ error }) => error)?.error);
@@ -58,7 +69,9 @@
     {#if items.length > 0}
       <AttentionCard {items} />
     {:else if !unknown && all.length > 0 && !sources.some(({ loading }) => loading)}
-      <Notice tone="ok" title="Nothing needs you.">No request or review waits, and no server has a fault.</Notice>
+      <Notice tone="ok" title="Nothing needs you.">
+        No request or review waits, and no server has a fault.
+      </Notice>
     {/if}
 
     {#if servers.data?.length === 0}

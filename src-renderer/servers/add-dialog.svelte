@@ -64,8 +64,13 @@
   {#if mode === 'paste'}
     <Field label="JSON from the server’s README" error={problem && `${problem.message} ${problem.remedy}`}>
       {#snippet children(control)}
-        <textarea {...control} class="mono" rows="9" spellcheck="false" placeholder={EXAMPLE} bind:value={text}
-        ></textarea>
+        <textarea
+          {...control}
+          class="mono"
+          rows="9"
+          spellcheck="false"
+          placeholder={EXAMPLE}
+          bind:value={text}></textarea>
       {/snippet}
     </Field>
     {@render nameField('Name (optional)', 'Needed only when the JSON names no server.')}

@@ -32,7 +32,9 @@
           {/if}
           {#if candidate.disabled}<Badge>Arrives disabled</Badge>{/if}
           <span class="grow muted small number truncate" title={candidate.file}>
-            {[candidate.client && IMPORT_CLIENTS[candidate.client], candidate.project].filter(Boolean).join(' · ')}
+            {[candidate.client && IMPORT_CLIENTS[candidate.client], candidate.project]
+              .filter(Boolean)
+              .join(' · ')}
           </span>
         </div>
         <p class="mono muted">{candidate.target}</p>

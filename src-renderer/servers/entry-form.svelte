@@ -19,7 +19,8 @@
   <Field {label} {hint}>
     {#snippet children(control)}
       {#if rows}
-        <textarea {...control} {...rest} {rows} class="mono" spellcheck="false" bind:value={draft[key]}></textarea>
+        <textarea {...control} {...rest} {rows} class="mono" spellcheck="false" bind:value={draft[key]}
+        ></textarea>
       {:else}
         <input
           {...control}

@@ -46,7 +46,12 @@
 </Dialog>
 
 {#if editing}
-  <GroupEditor {servers} groups={groups.data ?? []} group={editing.group} onclose={() => (editing = undefined)} />
+  <GroupEditor
+    {servers}
+    groups={groups.data ?? []}
+    group={editing.group}
+    onclose={() => (editing = undefined)}
+  />
 {/if}
 {#if removing}
   {const name = $derived(removing.name)}

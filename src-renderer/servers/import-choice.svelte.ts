@@ -37,7 +37,11 @@ export function importChoice(source: () => Input<'import.preview'> | undefined):
       return picked;
     },
     async apply(trust): Promise<void> {
-      const { added } = await call('import.apply', { ...source(), pick: picked.map(({ id }) => ({ id })), trust });
+      const { added } = await call('import.apply', {
+        ...source(),
+        pick: picked.map(({ id }) => ({ id })),
+        trust,
+      });
       announceAdded(added, trust);
     },
   };

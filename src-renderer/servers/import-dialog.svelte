@@ -36,7 +36,14 @@
     hint="Without one, Gatehouse looks in Claude Code, Claude Desktop, Cursor, VS Code and mcpproxy. Their files are only read."
   >
     {#snippet children(control)}
-      <input {...control} class="mono" placeholder="Full path" spellcheck="false" bind:value={typedFile} {onkeydown} />
+      <input
+        {...control}
+        class="mono"
+        placeholder="Full path"
+        spellcheck="false"
+        bind:value={typedFile}
+        {onkeydown}
+      />
       <Button busy={choice.preview.loading} onclick={readFile}>Read</Button>
     {/snippet}
   </Field>

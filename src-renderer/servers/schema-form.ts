@@ -70,7 +70,9 @@ export function readField({ kind, required }: SchemaField, typed: string): Readi
   if (kind === 'number' || kind === 'integer') {
     const value = Number(typed);
     if (kind === 'integer' ? Number.isSafeInteger(value) : Number.isFinite(value)) return { value };
-    return { problem: kind === 'integer' ? 'Type a whole number, such as 10.' : 'Type a number, such as 2.5.' };
+    return {
+      problem: kind === 'integer' ? 'Type a whole number, such as 10.' : 'Type a number, such as 2.5.',
+    };
   }
   return readJson(typed);
 }

@@ -27,8 +27,7 @@
         class={{ mono: field.kind !== 'text' }}
         spellcheck="false"
         placeholder={field.fallback}
-        bind:value
-      ></textarea>
+        bind:value></textarea>
     {/if}
   {/snippet}
 </Field>

@@ -102,8 +102,16 @@
 
 {#if editing}<EditDialog {name} entry={editing} onclose={() => (editing = undefined)} />{/if}
 {#if removing}
-  <Dialog title="Remove {name}?" confirm="Remove" danger onconfirm={remove} onclose={() => (removing = false)}>
-    <p>It stops, its entry leaves config.json, and clients lose its tools. To keep it, switch it off instead.</p>
+  <Dialog
+    title="Remove {name}?"
+    confirm="Remove"
+    danger
+    onconfirm={remove}
+    onclose={() => (removing = false)}
+  >
+    <p>
+      It stops, its entry leaves config.json, and clients lose its tools. To keep it, switch it off instead.
+    </p>
   </Dialog>
 {/if}
 

@@ -17,5 +17,7 @@
   }
 </script>
 
-{#if page && /^https?:/.test(page)}<a href={page} target="_blank" rel="noreferrer">Open the sign-in page</a>{/if}
+{#if page && /^https?:/.test(page)}<a href={page} target="_blank" rel="noreferrer">
+    Open the sign-in page
+  </a>{/if}
 <Button onclick={signIn}>{page ? 'Waiting…' : 'Sign in'}</Button>

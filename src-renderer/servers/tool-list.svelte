@@ -54,7 +54,13 @@
             <div class="muted small truncate" title={tool.description}>{tool.description}</div>
           </div>
           <span class="muted small number">{formatCompact(tool.tokens)} tokens</span>
-          <Button small icon={Play} aria-label="Try {tool.name}" tabindex={-1} onclick={() => (trying = tool)}>
+          <Button
+            small
+            icon={Play}
+            aria-label="Try {tool.name}"
+            tabindex={-1}
+            onclick={() => (trying = tool)}
+          >
             Try
           </Button>
           <Switch

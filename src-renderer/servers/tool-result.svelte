@@ -27,7 +27,11 @@
   {/if}
 {/snippet}
 
-<section class="stack" aria-label="Result" {@attach (section) => section.scrollIntoView({ block: 'nearest' })}>
+<section
+  class="stack"
+  aria-label="Result"
+  {@attach (section) => section.scrollIntoView({ block: 'nearest' })}
+>
   <div class="row">
     <div class="row grow" role="status">
       <Status level={result.isError ? 'failed' : 'ok'} word={result.isError ? 'The tool failed' : 'Done'} />

@@ -47,7 +47,15 @@
   }
 </script>
 
-<Dialog title="Try {tool.name}" confirm="Run" wide disabled={mode === 'schema'} onconfirm={run} {onclose} cancel="Close">
+<Dialog
+  title="Try {tool.name}"
+  confirm="Run"
+  wide
+  disabled={mode === 'schema'}
+  onconfirm={run}
+  {onclose}
+  cancel="Close"
+>
   {#if tool.description}<p class="muted description">{tool.description}</p>{/if}
   <Tabs
     label="Input"
@@ -65,11 +73,17 @@
       <p class="muted">This tool names no arguments.</p>
     {/each}
   {:else if mode === 'json'}
-    {const problem = $derived('problem' in fromJson ? fromJson.problem : 'The arguments must be one JSON object.')}
+    {const problem = $derived(
+      'problem' in fromJson ? fromJson.problem : 'The arguments must be one JSON object.',
+    )}
     <Field label="Arguments" error={tried && !readArguments() ? problem : undefined}>
       {#snippet children(control)}
-        <textarea {...control} class="mono" rows="8" spellcheck="false" bind:value={() => json, (text) => (typedJson = text)}
-        ></textarea>
+        <textarea
+          {...control}
+          class="mono"
+          rows="8"
+          spellcheck="false"
+          bind:value={() => json, (text) => (typedJson = text)}></textarea>
       {/snippet}
     </Field>
   {:else}

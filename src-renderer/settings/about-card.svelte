@@ -9,7 +9,9 @@
 
 <Card title="About">
   {#snippet actions()}
-    {#if inElectron}<Button onclick={() => call('desktop.openFile', { which: 'logs' })}>Open logs</Button>{/if}
+    {#if inElectron}<Button onclick={() => call('desktop.openFile', { which: 'logs' })}>
+        Open logs
+      </Button>{/if}
     <Button icon={Power} onclick={askToQuit}>Quit Gatehouse</Button>
   {/snippet}
   <Loaded query={status}>

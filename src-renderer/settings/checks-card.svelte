@@ -3,7 +3,12 @@
   import { call, live } from '../lib/index.ts';
   import { Button, Card, Loaded, Status } from '../ui/index.ts';
 
-  const WORDS: Record<Check['level'], string> = { ok: 'Fine', off: 'Not set up', attention: 'Look', failed: 'Failed' };
+  const WORDS: Record<Check['level'], string> = {
+    ok: 'Fine',
+    off: 'Not set up',
+    attention: 'Look',
+    failed: 'Failed',
+  };
   const checks = live(() => call('desktop.doctor', {}), []);
 </script>
 

@@ -56,7 +56,8 @@
     {:else if setting.kind === 'choice'}
       <Select {...control} value={stored || placeholder} options={setting.options} onchange={write} />
     {:else if setting.kind === 'lines'}
-      <textarea {...control} class="mono" rows="1" spellcheck="false" bind:value={typed} onchange={save}></textarea>
+      <textarea {...control} class="mono" rows="1" spellcheck="false" bind:value={typed} onchange={save}
+      ></textarea>
     {:else if setting.kind === 'number'}
       <span class="with-unit">
         <input {...control} inputmode="decimal" {placeholder} bind:value={typed} onchange={save} />

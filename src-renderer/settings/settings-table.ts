@@ -36,7 +36,12 @@ export const SYSTEM: Setting[] = [
     hint: 'Read at the next start; 0 picks a free one. MCP_SERVER_PORT overrides it.',
     kind: 'number',
   },
-  { path: ['claude_path'], label: 'Claude Code program', hint: 'What sessions from Discord run.', kind: 'text' },
+  {
+    path: ['claude_path'],
+    label: 'Claude Code program',
+    hint: 'What sessions from Discord run.',
+    kind: 'text',
+  },
 ];
 
 /** Set for all servers, or in one server's entry. */

@@ -31,7 +31,9 @@
 <Page title="Settings" subtitle="Changes are saved to config.json at once, and its comments are kept">
   {#snippet actions()}
     {#if inElectron}
-      <Button icon={FileJson} onclick={() => call('desktop.openFile', { which: 'config' })}>Open config.json</Button>
+      <Button icon={FileJson} onclick={() => call('desktop.openFile', { which: 'config' })}>
+        Open config.json
+      </Button>
     {/if}
   {/snippet}
   {#snippet toolbar()}

@@ -1,8 +1,9 @@
 <script lang="ts">
   import { toFailure } from '../../src-main/contract/errors.ts';
+  import FirstRunView from '../first-run/first-run-view.svelte';
   import { provideAppState } from '../lib/app-state.ts';
   import { runShortcut } from '../lib/commands.svelte.ts';
-  import { provideCommands, route } from '../lib/index.ts';
+  import { call, go, provideCommands, route } from '../lib/index.ts';
   import { ErrorState } from '../ui/index.ts';
   import { appCommands } from './app-commands.ts';
   import CommandPalette from './command-palette.svelte';
@@ -16,7 +17,25 @@
   const view = $derived(VIEWS[route.view]);
   let paletteOpen = $state(false);
 
-  provideCommands(() => appCommands(app, () => (paletteOpen = true)));
+  // Asked once, because the first run's own changes end its being due while it still has steps to show.
+  let settingUp = $state<boolean>();
+  call('firstRun.status', {}).then(
+    ({ due }) => (settingUp = due),
+    () => (settingUp = false),
+  );
+  // It stands in for the Overview only, so that a notification still opens its item.
+  const firstRunShown = $derived(settingUp === true && route.view === 'overview');
+  const cutOff = $derived(['unauthorized', 'not_running'].includes(app.status.error?.code ?? ''));
+
+  function setUp(): void {
+    settingUp = true;
+    go({ view: 'overview' });
+  }
+
+  provideCommands(() => [
+    ...appCommands(app, () => (paletteOpen = true)),
+    { title: 'Set up Gatehouse', detail: 'First run', run: setUp },
+  ]);
 
   $effect(() => {
     document.documentElement.dataset.theme = app.config.data?.config.desktop.theme ?? 'system';
@@ -27,12 +46,21 @@
 <svelte:head><title>{view.title} – Gatehouse</title></svelte:head>
 
 <div class="shell">
-  <SideBar onsearch={() => (paletteOpen = true)} />
+  {#if settingUp !== undefined && !firstRunShown && !cutOff}
+    <SideBar onsearch={() => (paletteOpen = true)} />
+  {/if}
   <main>
     <OverrideBanner />
     {#key view}
       <svelte:boundary onerror={(error) => console.error(error)}>
-        <view.component />
+        {#if cutOff && app.status.error}
+          <h1 class="visually-hidden">Gatehouse</h1>
+          <ErrorState failure={app.status.error} onretry={() => location.reload()} />
+        {:else if firstRunShown}
+          <FirstRunView ondone={() => (settingUp = false)} />
+        {:else if settingUp !== undefined}
+          <view.component />
+        {/if}
         {#snippet failed(error, reset)}<ErrorState failure={toFailure(error)} onretry={reset} />{/snippet}
       </svelte:boundary>
     {/key}

@@ -22,7 +22,8 @@
     footer?: Snippet;
     children: Snippet;
   }
-  let { title, onclose, confirm, onconfirm, cancel, danger, disabled, wide, footer, children }: Props = $props();
+  let { title, onclose, confirm, onconfirm, cancel, danger, disabled, wide, footer, children }: Props =
+    $props();
 
   const id = $props.id();
   let form: HTMLFormElement;
