@@ -106,7 +106,6 @@ export const activityOperations = {
     input: z.object({ days: z.number().positive().default(30).describe('The period behind `unused`') }),
     result: returns<ServerUsage[]>(),
     public: true,
-    offline: true,
   }),
   'activity.export': operation({
     summary: 'Every matching call as the text of a file, oldest first',

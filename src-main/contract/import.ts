@@ -55,18 +55,22 @@ export interface ImportResult extends ImportPreview {
 }
 
 /** With neither `file` nor `text`, the places where the clients keep their servers are searched. */
-const source = {
+const sourceSchema = z.object({
   file: z.string().min(1).optional().describe('An absolute path; the format is recognised'),
   text: z.string().optional().describe('JSON as a README shows it'),
   name: nameSchema.optional().describe('For an entry that comes without a name'),
   clients: z.array(z.enum(Object.keys(IMPORT_CLIENTS) as ImportClient[])).optional(),
   project: z.string().optional().describe('Also search this folder’s files'),
-};
+});
+export type ImportSource = z.infer<typeof sourceSchema>;
+
+const pickSchema = z.object({ id: z.string(), name: nameSchema.optional() });
+export type ImportPick = z.infer<typeof pickSchema>;
 
 export const importOperations = {
   'import.preview': operation({
     summary: 'The servers in a file, in pasted text or in the person’s clients; nothing is written',
-    input: z.object(source),
+    input: sourceSchema,
     result: returns<ImportPreview>(),
     errors: ['not_found', 'bad_file'],
     public: true,
@@ -74,12 +78,8 @@ export const importOperations = {
   }),
   'import.apply': operation({
     summary: 'Add previewed servers; they are quarantined unless `trust` is true',
-    input: z.object({
-      ...source,
-      pick: z
-        .array(z.object({ id: z.string(), name: nameSchema.optional() }))
-        .optional()
-        .describe('Default: all that can be imported'),
+    input: sourceSchema.extend({
+      pick: z.array(pickSchema).optional().describe('Default: all that can be imported'),
       trust: z.boolean().default(false),
     }),
     result: returns<ImportResult>(),

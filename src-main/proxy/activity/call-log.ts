@@ -34,9 +34,14 @@ function toCall(row: Row): LoggedCall {
 export function pageOfCalls(db: Database, filter: CallFilter, limit: number, before = Infinity): CallPage {
   const { where, values } = conditionFor(filter);
   const rows = db
-    .prepare<unknown[], Row>(`SELECT ${COLUMNS} FROM calls WHERE ${where} AND id < ? ORDER BY id DESC LIMIT ?`)
+    .prepare<unknown[], Row>(
+      `SELECT ${COLUMNS} FROM calls WHERE ${where} AND id < ? ORDER BY id DESC LIMIT ?`,
+    )
     .all(values, before, limit + 1);
-  const total = db.prepare<unknown[], number>(`SELECT count(*) FROM calls WHERE ${where}`).pluck().get(values);
+  const total = db
+    .prepare<unknown[], number>(`SELECT count(*) FROM calls WHERE ${where}`)
+    .pluck()
+    .get(values);
   const calls = rows.slice(0, limit).map(toCall);
   return { calls, total: total ?? 0, next: rows.length > limit ? (calls.at(-1)?.id ?? null) : null };
 }

@@ -52,7 +52,16 @@ export function openCallStore(state: StateStore, mask: (text: string) => string)
       return stored;
     };
     for (const { at, client, project, server, tool, durationMs, outcome, detail } of calls)
-      insert.run(at, clean(client), clean(project), clean(server), clean(tool), durationMs, outcome, clean(detail));
+      insert.run(
+        at,
+        clean(client),
+        clean(project),
+        clean(server),
+        clean(tool),
+        durationMs,
+        outcome,
+        clean(detail),
+      );
   }
 
   const write = db.transaction((calls: readonly CallRecord[], { activity, mcpServers }: Config) => {

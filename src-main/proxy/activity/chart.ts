@@ -22,7 +22,8 @@ interface Cell {
 const IS_ERROR = `outcome IN (${ERROR_OUTCOMES.map((outcome) => `'${outcome}'`).join(', ')})`;
 
 function totalsOf(cells: Cell[]): CallTotals {
-  const sum = (key: 'calls' | 'errors' | 'totalMs'): number => cells.reduce((total, cell) => total + cell[key], 0);
+  const sum = (key: 'calls' | 'errors' | 'totalMs'): number =>
+    cells.reduce((total, cell) => total + cell[key], 0);
   const calls = sum('calls');
   if (calls === 0) return { calls, errors: 0, meanMs: null, maxMs: null };
   return {
@@ -43,7 +44,11 @@ export function chartOf(db: Database, filter: CallFilter, buckets: number): Acti
   const end = filter.until ? Date.parse(filter.until) : Date.now() + 1;
   const start = filter.since ? Date.parse(filter.since) : end - DAY_MS;
   if (start >= end)
-    throw new GatehouseError('invalid_input', 'The period is empty.', 'Put "since" before "until" and before now.');
+    throw new GatehouseError(
+      'invalid_input',
+      'The period is empty.',
+      'Put "since" before "until" and before now.',
+    );
 
   const bucketMs = Math.ceil((end - start) / buckets);
   const since = new Date(start).toISOString();
@@ -59,5 +64,10 @@ export function chartOf(db: Database, filter: CallFilter, buckets: number): Acti
     Map.groupBy(cells, (cell) => cell.server),
     ([server, own]) => ({ server, ...seriesOf(own, buckets) }),
   );
-  return { since, bucketMs, all: seriesOf(cells, buckets), servers: servers.sort((a, b) => b.calls - a.calls) };
+  return {
+    since,
+    bucketMs,
+    all: seriesOf(cells, buckets),
+    servers: servers.sort((a, b) => b.calls - a.calls),
+  };
 }

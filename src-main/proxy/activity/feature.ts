@@ -40,7 +40,10 @@ export function createActivity(
       'activity.list': ({ limit, before, ...filter }) => pageOfCalls(upToDate(), filter, limit, before),
       'activity.chart': ({ buckets, ...filter }) => chartOf(upToDate(), filter, buckets),
       async 'activity.usage'({ days }) {
-        const [servers, tools] = await Promise.all([host.call('server.list', {}), host.call('server.tools', {})]);
+        const [servers, tools] = await Promise.all([
+          host.call('server.list', {}),
+          host.call('server.tools', {}),
+        ]);
         return usageOf(upToDate(), servers, tools, days);
       },
       async 'activity.export'({ format, ...filter }) {

@@ -16,13 +16,22 @@ function toolUsage(used: UsageRow[], listed: ToolSummary[]): ToolUsage[] {
   const usedNames = new Set(used.map(({ tool }) => tool));
   return [
     ...used.map(({ tool, calls, lastAt }) => ({ tool, calls, lastUsedAt: new Date(lastAt).toISOString() })),
-    ...listed.filter(({ name }) => !usedNames.has(name)).map(({ name }) => ({ tool: name, calls: 0, lastUsedAt: null })),
+    ...listed
+      .filter(({ name }) => !usedNames.has(name))
+      .map(({ name }) => ({ tool: name, calls: 0, lastUsedAt: null })),
   ];
 }
 
-export function usageOf(db: Database, servers: ServerStatus[], tools: ToolSummary[], days: number): ServerUsage[] {
+export function usageOf(
+  db: Database,
+  servers: ServerStatus[],
+  tools: ToolSummary[],
+  days: number,
+): ServerUsage[] {
   const rows = db
-    .prepare<[], UsageRow>('SELECT server, tool, calls, last_at AS lastAt FROM tool_usage ORDER BY last_at DESC')
+    .prepare<[], UsageRow>(
+      'SELECT server, tool, calls, last_at AS lastAt FROM tool_usage ORDER BY last_at DESC',
+    )
     .all();
   const usedBy = Map.groupBy(rows, ({ server }) => server);
   const listedBy = Map.groupBy(tools, ({ server }) => server);
