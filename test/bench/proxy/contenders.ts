@@ -1,0 +1,134 @@
+// Each way of putting something between a client and the same upstream servers.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import path from 'node:path';
+import { BIN, createHome, type Home } from '../../support/home.ts';
+import { endChild, until } from '../../support/processes.ts';
+import { type Address, connect, type Session } from './client.ts';
+import { peerScript } from './peers.ts';
+
+export type Servers = Record<string, any>;
+
+export interface Running {
+  session: Session;
+  /** The proxy's own processes, without its upstreams. */
+  pids: number[];
+  /** What the client calls this tool of this server. */
+  nameOf: (server: string, tool: string) => string;
+}
+
+export type Start = (home: Home, servers: Servers) => Promise<Running>;
+
+/** As a person might have them. None matches, so each call is checked against them all. */
+const RULES = {
+  allow: ['Bash(git status:*)', 'Bash(npm test:*)', 'Read(./src/**)', 'mcp__docs__*'],
+  ask: ['mcp__github__merge_pull_request', 'mcp__*__delete_*'],
+  deny: ['WebFetch', 'mcp__shell', 'mcp__files__write_file'],
+};
+
+export const BRIDGE = { command: process.execPath, args: [BIN, 'mcp'] };
+
+const prefixed = (server: string, tool: string) => `${server}__${tool}`;
+const unprefixed = (_: string, tool: string) => tool;
+
+function commandOfOnly(servers: Servers): string[] {
+  const [{ command, args }] = Object.values(servers);
+  return [command, ...args];
+}
+
+/** Gives `work` a maker of temporary homes, and ends all that runs in them afterwards. */
+export async function withHomes<Result>(work: (newHome: () => Home) => Promise<Result>) {
+  const homes: Home[] = [];
+  try {
+    return await work(() => homes[homes.push(createHome()) - 1]);
+  } finally {
+    await Promise.all(homes.map((home) => home.dispose()));
+  }
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return String(port);
+}
+
+async function startProgram(home: Home, argsFor: (port: string) => string[], options: Partial<Address> = {}) {
+  const port = await freePort();
+  const child = spawn(process.execPath, argsFor(port), {
+    env: home.env,
+    cwd: home.root,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  home.defer(() => endChild(child));
+  const address = { ...options, url: `http://127.0.0.1:${port}/mcp` };
+  const session = await until(
+    () => connect(home, address).catch(() => undefined),
+    `${argsFor(port)[0]} to answer`,
+    120_000,
+  );
+  return { session, pids: [child.pid!] };
+}
+
+export function configure(home: Home, servers: Servers) {
+  home.writeConfig({ mcpServers: servers, approvals: RULES });
+  return home;
+}
+
+async function attachTo(home: Home, { url, clientToken, pid }): Promise<Running> {
+  return {
+    session: await connect(home, { url: `${url}/mcp`, token: clientToken }),
+    pids: [pid],
+    nameOf: prefixed,
+  };
+}
+
+export const gatehouse: Start = async (home, servers) =>
+  attachTo(home, await configure(home, servers).serve());
+
+export const desktopApp: Start = async (home, servers) => {
+  const { launchDesktop } = await import('../../support/desktop.ts');
+  return attachTo(home, await launchDesktop(configure(home, servers), { hidden: true }));
+};
+
+export const bridge: Start = async (home, servers) => {
+  const { pid } = await configure(home, servers).serve();
+  const session = await connect(home, BRIDGE);
+  return { session, pids: [pid, session.pid!], nameOf: prefixed };
+};
+
+export const relay: Start = async (home, servers) => {
+  const script = path.join(import.meta.dirname, 'relay.js');
+  return {
+    ...(await startProgram(home, (port) => [script, port, ...commandOfOnly(servers)])),
+    nameOf: unprefixed,
+  };
+};
+
+export const mcpHub: Start = async (home, servers) => {
+  const config = home.write('hub.json', { mcpServers: servers });
+  const args = (port: string) => [peerScript('mcp-hub'), '--port', port, '--config', config];
+  return { ...(await startProgram(home, args, { legacySse: true })), nameOf: prefixed };
+};
+
+export const supergateway: Start = async (home, servers) => {
+  const command = commandOfOnly(servers)
+    .map((word) => JSON.stringify(word))
+    .join(' ');
+  const flags = ['--outputTransport', 'streamableHttp', '--stateful', '--logLevel', 'none'];
+  const args = (port: string) => [peerScript('supergateway'), '--stdio', command, ...flags, '--port', port];
+  return { ...(await startProgram(home, args)), nameOf: unprefixed };
+};
+
+/** Waits until every server's `echo` is listed. */
+export async function untilListed({ session, nameOf }: Omit<Running, 'pids'>, servers: Servers) {
+  const wanted = Object.keys(servers).map((server) => nameOf(server, 'echo'));
+  await until(
+    async () => new Set(await session.toolNames()).isSupersetOf(new Set(wanted)),
+    'every server’s tools',
+    180_000,
+  );
+  return wanted;
+}
