@@ -1,19 +1,29 @@
 import type { Host, Lifecycle } from '../common/host.ts';
 import type { Endpoint } from '../common/mcp.ts';
+import { sdkEndpoint } from '../common/sdk-endpoint.ts';
+import { type MemoryCall, type MemoryOperationName, memoryOperations } from '../contract/memory.ts';
 import type { Handlers } from '../contract/operation.ts';
-import type { memoryOperations } from '../contract/memory.ts';
+import { projectOf } from './project.ts';
+import { storePath } from './store/location.ts';
+import { MemoryWorker } from './worker.ts';
 
 export interface MemoryFeature extends Lifecycle {
   handlers: Handlers<typeof memoryOperations>;
   endpoint: Endpoint;
 }
 
-export function createMemory(host: Host): MemoryFeature {
+export function createMemory({ env, paths, events }: Pick<Host, 'env' | 'paths' | 'events'>): MemoryFeature {
+  const worker = new MemoryWorker(storePath(env), () => events.emit({ type: 'memory.changed' }));
+  const call = ((name, input) => worker.run(name, input)) as MemoryCall;
+  const names = Object.keys(memoryOperations) as MemoryOperationName[];
   return {
-    handlers: {},
-    endpoint: {
-      describe: () => Promise.reject(new Error('Not built')),
-      handle: () => Promise.reject(new Error('Not built')),
-    },
+    handlers: Object.fromEntries(
+      names.map((name) => [name, (input: unknown) => worker.run(name, input)]),
+    ) as unknown as MemoryFeature['handlers'],
+    endpoint: sdkEndpoint(async (client) => {
+      const { createMemoryServer } = await import('./mcp/server.ts');
+      return createMemoryServer(call, client.project && projectOf(client.project, paths.userHome));
+    }),
+    stop: () => worker.stop(),
   };
 }

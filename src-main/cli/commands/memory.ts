@@ -1,3 +1,232 @@
-import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { text as readAll } from 'node:stream/consumers';
+import { writeFile } from 'atomically';
+import { type Command, Option } from 'commander';
+import { resolvePaths } from '../../common/paths.ts';
+import { readText } from '../../common/text-file.ts';
+import { type ImportReport, LINK_TYPES, MEMORY_TYPES } from '../../contract/memory-model.ts';
+import type { MemoryCall, MemoryOperationName, MemoryResult } from '../../contract/memory.ts';
+import { counted, countedMemories } from '../../memory/markdown.ts';
+import { projectOf } from '../../memory/project.ts';
+import * as replies from '../../memory/replies.ts';
+import { storePath } from '../../memory/store/location.ts';
+import { change, type ChangeOptions, confirm, listing, print, report } from '../terminal.ts';
 
-export function addMemoryCommands(program: Command): void {}
+/** A command's arguments and options by name. The operation's schema checks them. */
+type Given = ChangeOptions & Partial<Record<'db' | 'id' | 'file' | 'content' | 'project' | 'format', string>>;
+
+const currentProject = (): string | undefined => projectOf(process.cwd(), resolvePaths(process.env).userHome);
+const storeOption = (): Option =>
+  new Option('--db <file>', 'the store (default: CTX_DB, else ~/.ctx/store.db)');
+
+/** Every command opens the store itself, so none needs an instance. */
+function withStore(command: Command, work: (call: MemoryCall, given: Given) => Promise<void>): void {
+  command.addOption(storeOption()).action(async () => {
+    const { withLocalStore } = await import('../../memory/local.ts');
+    const named = command.registeredArguments.map((argument, index): [string, unknown] => {
+      const value: unknown = command.processedArgs[index];
+      // Words need no quotes, and lists take spaces as well as commas.
+      return [
+        argument.name(),
+        Array.isArray(value) ? value.join(argument.name() === 'query' ? ' ' : ',') : value,
+      ];
+    });
+    const given: Given = { ...command.optsWithGlobals(), ...Object.fromEntries(named) };
+    if (given.content === '-') given.content = (await readAll(process.stdin)).trimEnd();
+    await withLocalStore(storePath(process.env, given.db), (call) => work(call, given));
+  });
+}
+
+function runs<Name extends MemoryOperationName>(
+  command: Command,
+  name: Name,
+  describe: (result: MemoryResult<Name>) => string,
+  defaults: () => object = () => ({}),
+): void {
+  withStore(command, async (call, given) =>
+    report(given, await call(name, { ...defaults(), ...given } as never), describe),
+  );
+}
+
+function addReading(memory: Command): void {
+  const paged = (command: Command): Command =>
+    command.option('--limit <count>', 'most memories to give').option('--offset <count>', 'how many to skip');
+  const projectOption = (command: Command): Command =>
+    command.option('--project <name>', 'as in project:NAME tags (default: this folder’s project)');
+
+  runs(
+    listing(memory, 'search <query...>', 'Find memories from a question or any words')
+      .option('--limit <count>', 'most memories to give (default: 10)')
+      .option('--filter <query>', 'only among those that match a structured query'),
+    'memory.search',
+    replies.hits,
+  );
+  runs(
+    paged(listing(memory, 'recall [query...]', 'List what matches a query such as "type:fact AND tag:auth"')),
+    'memory.list',
+    replies.page,
+    () => ({ limit: Number.MAX_SAFE_INTEGER }),
+  );
+  runs(
+    paged(listing(memory, 'list', 'List the newest memories'))
+      .option('--type <type>', 'only this type')
+      .option('--tag <tag>', 'only with this tag'),
+    'memory.list',
+    replies.page,
+  );
+  runs(listing(memory, 'show <id>', 'Show one memory and its links'), 'memory.show', (found) =>
+    replies.detail(found, 0, Infinity),
+  );
+  runs(
+    listing(memory, 'related <id>', 'List the memories linked to one').option(
+      '--depth <links>',
+      'how far to go',
+    ),
+    'memory.related',
+    replies.graph,
+  );
+  runs(
+    listing(memory, 'trace <id>', 'Show what a memory derives from and depends on').option(
+      '--reverse',
+      'show what rests on it',
+    ),
+    'memory.trace',
+    replies.graph,
+  );
+  runs(
+    projectOption(listing(memory, 'compose [query...]', 'Gather memories into one document'))
+      .option('--budget <tokens>', 'most tokens to give')
+      .option('--agent <name>', 'include this agent’s memories'),
+    'memory.compose',
+    ({ text }) => text,
+    () => ({ project: currentProject() }),
+  );
+  runs(
+    projectOption(listing(memory, 'init', 'Print what a session starts with')),
+    'memory.context',
+    ({ text }) => text,
+    () => ({ project: currentProject() ?? 'global' }),
+  );
+  runs(listing(memory, 'tags', 'List the tags in use'), 'memory.tags', replies.tagCounts);
+  runs(
+    listing(memory, 'status', 'Show where the store is and what it holds'),
+    'memory.status',
+    replies.status,
+  );
+}
+
+function addChanging(memory: Command): void {
+  const described = (command: Command): Command =>
+    command
+      .option('--type <type>', MEMORY_TYPES.join(', '))
+      .option(
+        '--tags <tags>',
+        'comma-separated, such as tier:pinned,project:app',
+        (tags, earlier?: string) => (earlier ? `${earlier},${tags}` : tags),
+      )
+      .option('--summary <text>', 'one line that stands in for long content');
+  const linking = (command: Command): Command => command.option('--type <type>', LINK_TYPES.join(', '));
+
+  runs(
+    described(
+      change(memory, 'remember <content>', 'Store a memory, by default a fact; "-" reads standard input'),
+    ),
+    'memory.remember',
+    (result) => replies.remembered(result, currentProject()),
+    () => ({ type: 'fact' }),
+  );
+  runs(
+    described(change(memory, 'edit <id>', 'Change a memory in place')).option(
+      '--content <text>',
+      'the new text',
+    ),
+    'memory.update',
+    ({ id }) => `Changed ${id}.`,
+  );
+  runs(change(memory, 'tag <id> <tags...>', 'Add tags'), 'memory.tag', replies.tagged);
+  runs(change(memory, 'untag <id> <tags...>', 'Remove tags'), 'memory.untag', replies.tagged);
+  runs(linking(change(memory, 'link <from> <to>', 'Link two memories')), 'memory.link', replies.linked);
+  runs(linking(change(memory, 'unlink <from> <to>', 'Remove links')), 'memory.unlink', replies.unlinked);
+  runs(
+    change(memory, 'supersede <old> <new>', 'Replace a memory with a newer one'),
+    'memory.supersede',
+    replies.superseded,
+  );
+  runs(
+    change(memory, 'summarize <nodes...>', 'Store a summary of several memories')
+      .requiredOption('--content <text>', 'the summary')
+      .option('--archive', 'move the sources to tier:off-context'),
+    'memory.summarize',
+    replies.summarized,
+  );
+  runs(
+    change(memory, 'task <name> <action>', 'Start or end a task; the action is start or end'),
+    'memory.task',
+    replies.task,
+    () => ({
+      project: currentProject(),
+    }),
+  );
+  withStore(change(memory, 'forget <id>', 'Delete a memory for good'), async (call, given) => {
+    const { id, content } = (await call('memory.show', { id: given.id ?? '' })).memory;
+    await confirm(given, `Forget ${id}, ${JSON.stringify(content.slice(0, 80))}?`);
+    report(given, await call('memory.forget', { id }), ({ restored }) =>
+      [`Forgot ${id}.`, ...restored.map((old) => `${old}, which it had superseded, is live again.`)].join(
+        '\n',
+      ),
+    );
+  });
+}
+
+function describeImport({ memories, links, existing, problems }: ImportReport): string {
+  return [
+    `Imported ${countedMemories(memories)} and ${counted(links, 'link')}; ${existing} already stored, ${counted(problems.length, 'problem')}.`,
+    ...problems.map(({ where, problem }) => `${where}: ${problem}`),
+  ].join('\n');
+}
+
+function addUpkeep(memory: Command): void {
+  withStore(
+    change(memory, 'import <file>', 'Add a ctx JSON export or server-memory’s file'),
+    async (call, given) => {
+      const name = given.file ?? '';
+      report(given, await call('memory.import', { name, text: readText(name) }), describeImport);
+    },
+  );
+  withStore(
+    change(memory, 'export [file]', 'Write out the whole store').addOption(
+      new Option('--format <format>', 'default: markdown for a .md file, else json').choices([
+        'json',
+        'markdown',
+      ]),
+    ),
+    async (call, given) => {
+      const { file, format = file?.endsWith('.md') ? 'markdown' : 'json' } = given;
+      const { text } = await call('memory.export', { format: format as 'json' | 'markdown' });
+      if (!file) return print(text);
+      if (existsSync(file)) await confirm(given, `Replace ${file}?`);
+      await writeFile(file, `${text}\n`, { mode: 0o600 });
+      report(given, { file }, () => `Wrote ${file}.`);
+    },
+  );
+  runs(
+    change(memory, 'reindex', 'Build the search index afresh'),
+    'memory.reindex',
+    ({ indexed }) => `Indexed ${countedMemories(indexed)}.`,
+  );
+  withStore(
+    memory.command('mcp').description('Serve the ctx_* tools on stdio, with no instance'),
+    async (call) => {
+      const { serveStdio } = await import('../../memory/mcp/stdio.ts');
+      await serveStdio(call, currentProject());
+    },
+  );
+}
+
+export function addMemoryCommands(program: Command): void {
+  const memory = program
+    .command('memory')
+    .description('Keep and find what Claude remembers across conversations')
+    .addOption(storeOption());
+  for (const add of [addReading, addChanging, addUpkeep]) add(memory);
+}

@@ -1,5 +1,34 @@
+import { existsSync } from 'node:fs';
 import type { JsonObject } from '../../common/mcp.ts';
+import { resolvePaths } from '../../common/paths.ts';
+import { explain } from '../../contract/errors.ts';
+import { sessionContext } from '../../memory/compose.ts';
+import { projectOf } from '../../memory/project.ts';
+import { storePath } from '../../memory/store/location.ts';
+import { openEmpty, openForReading, storeError } from '../../memory/store/open.ts';
+
+/** Only reads, so that it waits for no writer and a session's start creates or changes nothing. */
+function readContext(file: string, project: string): string {
+  const { db } = existsSync(file) ? openForReading(file) : openEmpty();
+  try {
+    return db.reading(() => sessionContext(db, { project }).text);
+  } finally {
+    db.sqlite.close();
+  }
+}
+
+function answer(hookEventName: string, { cwd }: JsonObject): JsonObject {
+  const file = storePath(process.env);
+  try {
+    const folder = typeof cwd === 'string' ? cwd : process.cwd();
+    const project = projectOf(folder, resolvePaths(process.env).userHome) ?? 'global';
+    return { hookSpecificOutput: { hookEventName, additionalContext: readContext(file, project) } };
+  } catch (error) {
+    // Claude Code shows this to the person, who would otherwise think that Claude had its memory.
+    return { systemMessage: `Gatehouse loaded no memory. ${explain(storeError(error, file))}` };
+  }
+}
 
 export function answerHook(event: string, payload: JsonObject): Promise<JsonObject | undefined> {
-  return Promise.resolve(undefined);
+  return Promise.resolve(answer(event, payload));
 }

@@ -1,0 +1,138 @@
+import { type Composition, type Memory, type Tier, tierOf } from '../contract/memory-model.ts';
+import type { MemoryInput } from '../contract/memory.ts';
+import { estimateTokens } from '../contract/tokens.ts';
+import { bullet, countedMemories, oneLine } from './markdown.ts';
+import { compileFilter, type Filter, savedViews, tagsUnder } from './query/compile.ts';
+import { countMemories, selectMemories } from './query/list.ts';
+import type { Connection } from './store/connection.ts';
+import { DEFAULT_BUDGET } from './store/schema.ts';
+
+const BYTES_PER_TOKEN = 4;
+/** Claude Code replaces a hook's context with a preview above 10,000 characters. */
+const SESSION_BUDGET = 10_000 / BYTES_PER_TOKEN;
+const MAX_NAMED_OMISSIONS = 5;
+
+const SECTIONS: [tier: Tier | undefined, heading: string][] = [
+  ['pinned', '## Pinned'],
+  ['reference', '## Reference'],
+  ['working', '## Working context'],
+  [undefined, '## Other'],
+  ['off-context', '## Archived'],
+];
+
+type Scope = Pick<MemoryInput<'memory.compose'>, 'project' | 'agent'>;
+
+/** A block of text costs its bytes and the blank line after it. */
+const costOf = (...blocks: string[]): number =>
+  blocks.reduce((sum, block) => sum + Buffer.byteLength(block) + 2, 0);
+
+/** Leaves out the archive, other projects and other agents, unless the query names such a tag. */
+function scoped(db: Connection, query: string, { project, agent }: Scope): Filter {
+  const { sql, values, mentions } = compileFilter(db, query);
+  const names = (start: string): boolean => mentions.some((mention) => mention.startsWith(`tag:${start}`));
+  const conditions = [sql];
+  const keepOnly = (key: string, ...wanted: string[]): void => {
+    const isWanted = `fold(tag) IN (${wanted.map(() => 'fold(?)').join()})`;
+    conditions.push(
+      `coalesce((SELECT max(${isWanted}) FROM tags WHERE node_id = m.id AND ${tagsUnder(key)}), TRUE)`,
+    );
+    values.push(...wanted.map((name) => `${key}:${name}`));
+  };
+  if (project && !names('project:')) keepOnly('project', project, 'global');
+  if (!names('agent:')) keepOnly('agent', ...(agent ? [agent] : []));
+  if (!names('tier:off-context'))
+    conditions.push(`NOT EXISTS (SELECT 1 FROM tags WHERE node_id = m.id AND tag = 'tier:off-context')`);
+  return { sql: conditions.join(' AND '), values, mentions };
+}
+
+function omissionNote(omitted: string[], named: number): string {
+  const ids = omitted.slice(0, named).join(', ');
+  const which = ids && `: ${ids}${omitted.length > named ? ' and more' : ''}`;
+  return `Left out ${countedMemories(omitted.length)} over the budget${which}. Use ctx_search or ctx_show.`;
+}
+
+/** Fills `room` bytes by tier, newest first. A memory goes in whole, by its summary, or not at all. */
+function fill(
+  memories: Memory[],
+  room: number,
+): Omit<Composition, 'text' | 'tokens' | 'budget'> & { blocks: string[] } {
+  const result = {
+    blocks: [] as string[],
+    included: [] as string[],
+    summarized: [] as string[],
+    omitted: [] as string[],
+  };
+  let left = room;
+  for (const [tier, heading] of SECTIONS) {
+    const items: string[] = [];
+    for (const memory of memories.filter(({ tags }) => tierOf(tags) === tier)) {
+      const costWith = (item: string): number => costOf(item) + (items.length === 0 ? costOf(heading) : 0);
+      const whole = bullet(memory, memory.content);
+      const brief = memory.summary && bullet(memory, memory.summary, ['summary only; ctx_show has the rest']);
+      const item = [whole, brief].find((form) => form && costWith(form) <= left);
+      result[item ? (item === whole ? 'included' : 'summarized') : 'omitted'].push(memory.id);
+      if (!item) continue;
+      left -= costWith(item);
+      items.push(item);
+    }
+    // Oldest first, so that a new memory changes only the end of its section.
+    if (items.length > 0) result.blocks.push(heading, ...items.reverse());
+  }
+  return result;
+}
+
+/** The budget covers every byte: the opening, ids, tags and the note on what was left out. */
+function fit(memories: Memory[], budget: number, opening: string): Composition {
+  const room = budget * BYTES_PER_TOKEN;
+  const finish = ({ blocks, ...ids }: ReturnType<typeof fill>, ...around: string[]): Composition => {
+    const text = [around[0], ...blocks, around[1]].filter(Boolean).join('\n\n');
+    return { text, tokens: estimateTokens(text), budget, ...ids };
+  };
+  const all = fill(memories, room - costOf(opening));
+  if (all.omitted.length === 0 && costOf(opening) <= room) return finish(all, opening);
+
+  const longestIdsFirst = memories.map(({ id }) => id).sort((a, b) => costOf(b) - costOf(a));
+  // Under a small budget, ids would crowd out the memories themselves.
+  const named = Math.min(MAX_NAMED_OMISSIONS, Math.max(0, Math.floor(budget / 100)));
+  const reserved = costOf(opening, `${omissionNote(longestIdsFirst, named)} and more`);
+  const some = fill(memories, room - reserved);
+  if (reserved <= room)
+    return finish(some, opening, some.omitted.length > 0 ? omissionNote(some.omitted, named) : '');
+  const shortNote = `${memories.length} left out: over budget.`;
+  return finish(some, costOf(shortNote) <= room ? shortNote : '');
+}
+
+const titleFor = (project?: string): string => `# Memory${project ? ` for project ${oneLine(project)}` : ''}`;
+
+const defaultBudget = (db: Connection): number =>
+  savedViews(db).find(({ name }) => name === 'default')?.budget ?? DEFAULT_BUDGET;
+
+export function compose(db: Connection, input: MemoryInput<'memory.compose'>): Composition {
+  const filter = scoped(db, input.query.trim() ? input.query : 'view:default', input);
+  const view = savedViews(db).find(({ name }) => filter.mentions[0] === `view:${name}`);
+  const memories = selectMemories(db, filter);
+  const opening = `${titleFor(input.project)}${memories.length === 0 ? '\n\nNo memory matches.' : ''}`;
+  return fit(
+    memories,
+    Math.min(input.budget ?? view?.budget ?? DEFAULT_BUDGET, input.ceiling ?? Infinity),
+    opening,
+  );
+}
+
+/** What a session starts with, through the hook, `ctx_init` and the resource alike. */
+export function sessionContext(db: Connection, { project }: MemoryInput<'memory.context'>): Composition {
+  const memories = selectMemories(db, scoped(db, 'view:default', { project }));
+  const references = countMemories(db, scoped(db, 'tier:reference AND NOT view:default', { project }));
+  const projectTag =
+    project && project !== 'global' ? `, and project:${oneLine(project)} unless it holds everywhere` : '';
+  const primer = [
+    memories.length > 0
+      ? 'Notes kept from earlier conversations follow.'
+      : 'Nothing is pinned or in progress.',
+    references > 0 ? `Not loaded: ${countedMemories(references)} in tier:reference.` : '',
+    'Look for more with ctx_search. Store what will matter later with ctx_remember:',
+    `tag it tier:pinned to have it here next time${projectTag}.`,
+  ];
+  const opening = `${titleFor(project)}\n\n${primer.filter(Boolean).join(' ')}`;
+  return fit(memories, Math.min(SESSION_BUDGET, defaultBudget(db)), opening);
+}

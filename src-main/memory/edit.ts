@@ -1,0 +1,65 @@
+/** Changes to one memory. */
+import { GatehouseError } from '../contract/errors.ts';
+import type { Memory, Remembered } from '../contract/memory-model.ts';
+import type { MemoryInput, MemoryResult } from '../contract/memory.ts';
+import { findIdentical, purgeDeletedTerms } from './search/index-table.ts';
+import { findSimilar } from './search/similar.ts';
+import type { Connection } from './store/connection.ts';
+import { findMemory } from './store/memories.ts';
+import { changeMemory, deleteMemory, type Draft, insertLink, insertMemory } from './store/rows.ts';
+import { checkedTags, toList } from './tags.ts';
+
+/** A live memory with the same type and content is reused, and gains the tags and summary. */
+export function storeOnce(db: Connection, draft: Draft): Omit<Remembered, 'similar'> {
+  const known = findIdentical(db, draft.type, draft.content);
+  if (!known) return { memory: findMemory(db, insertMemory(db, draft)), created: true };
+  const change = { tags: [...known.tags, ...draft.tags], ...(draft.summary && { summary: draft.summary }) };
+  return { memory: changeMemory(db, known, change), created: false };
+}
+
+export function remember(db: Connection, input: MemoryInput<'memory.remember'>): Remembered {
+  const similar = findSimilar(db, input.content);
+  const stored = storeOnce(db, { ...input, tags: checkedTags(toList(input.tags)) });
+  return { ...stored, similar: stored.created ? similar : [] };
+}
+
+export function update(db: Connection, { id, tags, ...fields }: MemoryInput<'memory.update'>): Memory {
+  const memory = findMemory(db, id);
+  const wanted = tags === undefined ? memory.tags : toList(tags);
+  checkedTags(wanted.filter((tag) => !memory.tags.includes(tag)));
+  return changeMemory(db, memory, { ...fields, tags: wanted });
+}
+
+function someTags(list: string | string[]): string[] {
+  const tags = toList(list);
+  if (tags.length === 0) throw new GatehouseError('invalid_input', 'No tag was given.', 'Name at least one.');
+  return tags;
+}
+
+export function addTags(db: Connection, { id, tags }: MemoryInput<'memory.tag'>): Memory {
+  const memory = findMemory(db, id);
+  return changeMemory(db, memory, { tags: [...memory.tags, ...checkedTags(someTags(tags))] });
+}
+
+export function removeTags(db: Connection, { id, tags }: MemoryInput<'memory.untag'>): Memory {
+  const memory = findMemory(db, id);
+  const unwanted = someTags(tags);
+  return changeMemory(db, memory, { tags: memory.tags.filter((tag) => !unwanted.includes(tag)) });
+}
+
+/** What the memory had superseded passes to its successor, or is live again if it has none. */
+export function forget(db: Connection, input: MemoryInput<'memory.forget'>): MemoryResult<'memory.forget'> {
+  const { id, superseded_by } = findMemory(db, input.id);
+  const predecessors = db.column<string>('SELECT id FROM nodes WHERE superseded_by = ? AND id <> ?', id, id);
+  const restored: string[] = [];
+  for (const predecessor of predecessors) {
+    // ctx lets two memories supersede each other.
+    const successor = superseded_by === predecessor || superseded_by === id ? null : superseded_by;
+    changeMemory(db, findMemory(db, predecessor), { superseded_by: successor });
+    if (successor) insertLink(db, { from: successor, to: predecessor, type: 'SUPERSEDES' });
+    else restored.push(predecessor);
+  }
+  deleteMemory(db, id);
+  purgeDeletedTerms(db);
+  return { id, restored };
+}

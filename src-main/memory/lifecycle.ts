@@ -1,0 +1,118 @@
+/** How memories give way to newer ones: superseding, summing up and ending a task. */
+import { GatehouseError } from '../contract/errors.ts';
+import {
+  isProjectTag,
+  isTierTag,
+  type Memory,
+  predicate,
+  type TaskChange,
+  type Tier,
+  tierOf,
+  tierTag,
+} from '../contract/memory-model.ts';
+import type { MemoryInput, MemoryResult } from '../contract/memory.ts';
+import { storeOnce } from './edit.ts';
+import { compileFilter } from './query/compile.ts';
+import { selectMemories } from './query/list.ts';
+import type { Connection } from './store/connection.ts';
+import { findMemory } from './store/memories.ts';
+import { changeMemory, insertLink, insertMemory } from './store/rows.ts';
+import { checkedTags, toList, withTier } from './tags.ts';
+
+type Succession = MemoryResult<'memory.supersede'>;
+
+/** The successor takes over the old tags, but keeps a tier or project of its own. */
+function inheritedTags(old: Memory, successor: Memory): string[] {
+  const isSettled = (tag: string): boolean =>
+    [isTierTag, isProjectTag].some((isOfKind) => isOfKind(tag) && successor.tags.some(isOfKind));
+  return [...successor.tags, ...old.tags.filter((tag) => !isSettled(tag))];
+}
+
+export function supersede(db: Connection, input: MemoryInput<'memory.supersede'>): Succession {
+  const [old, successor] = [findMemory(db, input.old), findMemory(db, input.new)];
+  if (old.id === successor.id)
+    throw new GatehouseError(
+      'invalid_input',
+      'A memory cannot supersede itself.',
+      'Remember the new version first, then give its id as the new one.',
+    );
+  if (old.superseded_by === successor.id) return { old, new: successor };
+  // As only live memories take part, no cycle can form.
+  for (const { id, superseded_by } of [old, successor])
+    if (superseded_by)
+      throw new GatehouseError(
+        'conflict',
+        `${id} is already superseded by ${superseded_by}.`,
+        `Use ${superseded_by} in its place.`,
+      );
+  insertLink(db, { from: successor.id, to: old.id, type: 'SUPERSEDES' });
+  return {
+    old: changeMemory(db, old, { superseded_by: successor.id }),
+    new: changeMemory(db, successor, { tags: inheritedTags(old, successor) }),
+  };
+}
+
+export function revise(db: Connection, { id, content }: MemoryInput<'memory.revise'>): Succession {
+  const old = findMemory(db, id);
+  if (content === old.content)
+    throw new GatehouseError('invalid_input', 'The new text is the same as the old.', 'Change it first.');
+  return supersede(db, { old: old.id, new: storeOnce(db, { type: old.type, content, tags: [] }).memory.id });
+}
+
+/** A summary loads wherever one of its sources did, and keeps the tags they all share. */
+function summaryTags(sources: Memory[]): string[] {
+  const all = [...new Set(sources.flatMap(({ tags }) => tags))];
+  const allInProjects = sources.every(({ tags }) => tags.some(isProjectTag));
+  const kept = all.filter((tag) =>
+    isProjectTag(tag) ? allInProjects : sources.every(({ tags }) => tags.includes(tag)),
+  );
+  const mostLoadedFirst: Tier[] = ['pinned', 'working', 'reference'];
+  return withTier(
+    kept,
+    mostLoadedFirst.find((tier) => sources.some(({ tags }) => tierOf(tags) === tier)),
+  );
+}
+
+export function summarize(
+  db: Connection,
+  { nodes, content, archive }: MemoryInput<'memory.summarize'>,
+): MemoryResult<'memory.summarize'> {
+  const byId = new Map(
+    toList(nodes)
+      .map((id) => findMemory(db, id))
+      .map((memory) => [memory.id, memory]),
+  );
+  const sources = [...byId.values()];
+  if (sources.length === 0)
+    throw new GatehouseError('invalid_input', 'No memory was given to sum up.', 'Name at least one id.');
+  const id = insertMemory(db, { type: 'summary', content, tags: summaryTags(sources) });
+  for (const source of sources) {
+    insertLink(db, { from: id, to: source.id, type: 'DERIVED_FROM' });
+    if (archive) changeMemory(db, source, { tags: withTier(source.tags, 'off-context') });
+  }
+  return { memory: findMemory(db, id), sources: [...byId.keys()], archived: archive };
+}
+
+export function changeTask(db: Connection, input: MemoryInput<'memory.task'>): TaskChange {
+  const name = input.name.trim();
+  const { action, project } = input;
+  const tag = `task:${name}`;
+  const [working, reference] = [tierTag('working'), tierTag('reference')];
+  if (action === 'start') {
+    const tags = checkedTags([working, tag, ...(project ? [`project:${project}`] : [])]);
+    const { memory } = storeOnce(db, { type: 'task', content: `Task: ${name}`, tags });
+    // A task that had ended is taken up again.
+    return { name, action, memories: [changeMemory(db, memory, { tags: withTier(memory.tags, 'working') })] };
+  }
+  const members = selectMemories(db, compileFilter(db, predicate('tag', tag)));
+  if (members.length === 0)
+    throw new GatehouseError(
+      'not_found',
+      `No task is named "${name.slice(0, 200)}".`,
+      'List the memories of type task to see the names.',
+    );
+  const memories = members.map((memory) =>
+    changeMemory(db, memory, { tags: [...memory.tags.filter((other) => other !== working), reference] }),
+  );
+  return { name, action, memories };
+}

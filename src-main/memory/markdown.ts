@@ -1,0 +1,21 @@
+import type { Memory } from '../contract/memory-model.ts';
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count} ${count === 1 ? one : many}`;
+
+export const countedMemories = (count: number): string => counted(count, 'memory', 'memories');
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+
+/** Every line is indented, so that a memory's text cannot pass for a heading or another memory. */
+export function indented(text: string): string {
+  return `  ${text.trim().replace(/\r\n|[\n\r\u2028\u2029]/g, '\n  ')}`;
+}
+
+/** A list item: id, type, any notes and the tags on one line, and the text below. */
+export function bullet(memory: Memory, text: string, notes: string[] = []): string {
+  const { id, type, tags, superseded_by } = memory;
+  const facts = [type, ...notes, ...(superseded_by ? [`superseded by ${superseded_by}`] : [])];
+  const tagList = tags.length > 0 ? ` [${tags.join(', ')}]` : '';
+  return `${oneLine(`- ${id} (${facts.join(', ')})${tagList}`)}\n${indented(text)}`;
+}

@@ -1,0 +1,25 @@
+import { type Memory, type MemoryPage, predicate } from '../../contract/memory-model.ts';
+import type { MemoryInput } from '../../contract/memory.ts';
+import type { Connection } from '../store/connection.ts';
+import { type MemoryRow, SELECT_MEMORIES, toMemory } from '../store/memories.ts';
+import { compileFilter, type Filter } from './compile.ts';
+
+/** Newest first. A negative limit is none. */
+export function selectMemories(db: Connection, { sql, values }: Filter, limit = -1, offset = 0): Memory[] {
+  return db.sqlite
+    .prepare<unknown[], MemoryRow>(
+      `${SELECT_MEMORIES} WHERE ${sql} ORDER BY created_at DESC, seq DESC LIMIT ? OFFSET ?`,
+    )
+    .all(values, limit, offset)
+    .map(toMemory);
+}
+
+export function countMemories(db: Connection, { sql, values }: Filter): number {
+  return db.sqlite.prepare(`SELECT count(*) FROM memories m WHERE ${sql}`).pluck().get(values) as number;
+}
+
+export function listMemories(db: Connection, input: MemoryInput<'memory.list'>): MemoryPage {
+  const { query, type, tag, limit, offset } = input;
+  const filter = compileFilter(db, query, type ? `type:${type}` : '', tag ? predicate('tag', tag) : '');
+  return { memories: selectMemories(db, filter, limit, offset), total: countMemories(db, filter), offset };
+}

@@ -1,0 +1,42 @@
+import { indexTerms, queryTerms } from '../../common/search-terms.ts';
+
+/** Questions use the plain form ("what did she buy") where memories use the past, which no stemmer joins. */
+const IRREGULAR_FORMS = `
+  become became, begin began begun, break broke broken, bring brought, build built, buy bought, catch caught,
+  choose chose chosen, come came, deal dealt, dig dug, draw drew drawn, drink drank drunk, drive drove driven,
+  eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought, find found, fly flew flown,
+  forget forgot forgotten, freeze froze frozen, get got gotten, give gave given, go went gone goes,
+  grow grew grown, hang hung, hear heard, hide hid hidden, hold held, keep kept, know knew known, lead led,
+  learn learnt, lend lent, lose lost, make made, mean meant, meet met, pay paid, rebuild rebuilt,
+  rewrite rewrote rewritten, ride rode ridden, run ran, say said, see saw seen, seek sought, sell sold, send sent,
+  shoot shot, show shown, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent, stand stood,
+  steal stole stolen, stick stuck, swim swam swum, take took taken, teach taught, tell told, think thought,
+  throw threw thrown, understand understood, wake woke woken, wear wore worn, win won, write wrote written,
+  child children, foot feet, index indices, man men, mouse mice, person people, tooth teeth, woman women`;
+
+const PLAIN_FORM = new Map(
+  IRREGULAR_FORMS.split(',').flatMap((forms) => {
+    const [plain = '', ...others] = indexTerms(forms);
+    return others.map((other) => [other, plain] as const);
+  }),
+);
+
+const plainForm = (term: string): string => PLAIN_FORM.get(term) ?? term;
+
+/** Every term of a text, in order. */
+export const termsOf = (text: string): string[] => indexTerms(text).map(plainForm);
+
+/** The distinct terms that carry a text's meaning. */
+export const keywordsOf = (text: string): string[] => [...new Set(queryTerms(text).map(plainForm))];
+
+/** Words that shape a question and say nothing of its answer. */
+const FRAMING =
+  /\b(?:(?:what|which) (?:kinds?|types?|sorts?) of|how (?:many times|many|much|long|often))\b/gi;
+
+export const withoutFraming = (question: string): string => question.replace(FRAMING, 'what');
+
+export const asksForTime = (question: string): boolean =>
+  /^\W*(?:when|how long|since when)\b|\b(?:what|which) (?:day|date|week|month|year)\b/i.test(question);
+
+export const TIME_TERMS = termsOf(`yesterday today tonight tomorrow ago last next recently since week weekend
+  month year monday tuesday wednesday thursday friday saturday sunday`);

@@ -1,0 +1,128 @@
+/** The second pass of a search: BM25 over each candidate and what was written around it. */
+import type { IndexedRow, Postings } from './candidates.ts';
+import { TIME_TERMS } from './english.ts';
+import type { Question } from './question.ts';
+
+/** BM25's k1 and b. Memories are short, and a longer one usually does say more. */
+const SATURATION = 1.2;
+const LENGTH_PENALTY = 0.3;
+
+/** The share of a keyword's score that a memory borrows from one written 1, 2, 3 or 4 places away. */
+const SHARE_BY_DISTANCE = [0.45, 0.4, 0.25, 0.25];
+/** The same from the memory just before, if that asked a question. */
+const ANSWER_SHARE = 0.8;
+export const REACH = SHARE_BY_DISTANCE.length;
+const SAME_SITTING_SECONDS = 30 * 60;
+
+/** A hit is strong if it covers this share of what the best one does. */
+const STRONG_COVERAGE = 0.5;
+
+const BOOST = { label: 2, date: 3, nearDate: 2, tellsTime: 1.5, perPair: 0.15, asks: 0.85 };
+
+export interface Ranked {
+  seq: number;
+  direct: boolean;
+}
+
+interface Match {
+  row: IndexedRow;
+  /** By keyword: its BM25 score here, and whether the memory is filed under it. */
+  terms: { score: number; isLabel: boolean }[];
+}
+
+interface Scored extends Match {
+  score: number;
+  /** The rarity of the keywords and dates that it holds itself. */
+  coverage: number;
+}
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+const holds = (terms: string, term: string): boolean => terms.includes(` ${term} `);
+
+function occurrences(terms: string, { term, prefix }: Postings): number {
+  const needle = prefix ? ` ${term}` : ` ${term} `;
+  let count = 0;
+  for (let at = terms.indexOf(needle); at !== -1; at = terms.indexOf(needle, at + 1)) count++;
+  return count;
+}
+
+function match({ keywords }: Question, row: IndexedRow, averageLength: number): Match {
+  const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * row.body.length) / averageLength);
+  const terms = keywords.map((keyword) => {
+    const isLabel = occurrences(row.labels, keyword) > 0;
+    const count = occurrences(row.body, keyword) || Number(isLabel);
+    return { score: (keyword.rarity * count * (SATURATION + 1)) / (count + damping), isLabel };
+  });
+  return { row, terms };
+}
+
+/** Borrowing is by keyword, so a neighbour adds only what the memory itself does not say. */
+function scoreInContext({ row, terms }: Match, matches: Map<number, Match>, reach: number): number {
+  const best = terms.map(({ score }) => score);
+  for (let step = -reach; step <= reach; step++) {
+    const other = matches.get(row.seq + step);
+    if (
+      other?.row.projects !== row.projects ||
+      Math.abs(other.row.written - row.written) > SAME_SITTING_SECONDS
+    )
+      continue;
+    const share = step === -1 && other.row.asks ? ANSWER_SHARE : (SHARE_BY_DISTANCE[Math.abs(step) - 1] ?? 0);
+    other.terms.forEach(({ score, isLabel }, index) => {
+      if (!isLabel) best[index] = Math.max(best[index] ?? 0, share * score);
+    });
+  }
+  return sum(best);
+}
+
+function boostOf({ keywords, pairs, dates, asksForTime }: Question, { row, terms }: Match): number {
+  // A number in a tag is a date or a counter, and no subject.
+  const isFiledUnder = keywords.some(({ term }, index) => terms[index]?.isLabel && /\p{L}/u.test(term));
+  const isOnDate = dates.some(({ exact }) => holds(row.dates, exact.term));
+  const isNearDate = dates.some(({ near }) => near.some((term) => holds(row.dates, term)));
+  return (
+    (isFiledUnder ? BOOST.label : 1) *
+    (isOnDate ? BOOST.date : isNearDate ? BOOST.nearDate : 1) *
+    (asksForTime && TIME_TERMS.some((term) => holds(row.body, term)) ? BOOST.tellsTime : 1) *
+    (row.asks ? BOOST.asks : 1) *
+    (1 + BOOST.perPair * pairs.filter((pair) => row.body.includes(pair)).length)
+  );
+}
+
+/**
+ * The most that a memory may score on its neighbours' words. With no keyword of its own it stays below
+ * every strong hit; with only a label, below every memory that holds all the keywords.
+ */
+function ceilings(hits: Scored[]): (hit: Scored) => number {
+  const bestCoverage = hits.reduce((best, { coverage }) => Math.max(best, coverage), 0);
+  const justBelow = (others: Scored[]): number =>
+    0.999 * others.reduce((least, { score }) => Math.min(least, score), Infinity);
+  const belowStrong = justBelow(hits.filter(({ coverage }) => coverage >= STRONG_COVERAGE * bestCoverage));
+  const holdsAll = ({ terms }: Scored): boolean => terms.every(({ score }) => score > 0);
+  const belowComplete = justBelow(hits.filter(holdsAll));
+  return (hit) => {
+    if (hit.coverage === 0) return belowStrong;
+    return !holdsAll(hit) && hit.terms.every(({ score, isLabel }) => isLabel || score === 0)
+      ? belowComplete
+      : Infinity;
+  };
+}
+
+/** Best first, and the newest of equals. */
+export function rank(question: Question, rows: IndexedRow[]): Ranked[] {
+  const { keywords, dates, wantsNeighbours } = question;
+  const averageLength = sum(rows.map(({ body }) => body.length)) / rows.length;
+  const matches = new Map(rows.map((row) => [row.seq, match(question, row, averageLength)]));
+  const hits = Array.from(matches.values(), (found): Scored => {
+    const dateScore = sum(dates.map(({ exact }) => (holds(found.row.dates, exact.term) ? exact.rarity : 0)));
+    const wordScore = scoreInContext(found, matches, wantsNeighbours ? REACH : 0);
+    const coverage =
+      dateScore + sum(keywords.map(({ rarity }, index) => (found.terms[index]?.score ? rarity : 0)));
+    return { ...found, score: (wordScore + dateScore) * boostOf(question, found), coverage };
+  }).filter(({ score }) => score > 0);
+
+  const ceilingOf = ceilings(hits);
+  return hits
+    .map((hit) => ({ hit, place: Math.min(hit.score, ceilingOf(hit)) }))
+    .sort((a, b) => b.place - a.place || b.hit.score - a.hit.score || b.hit.row.seq - a.hit.row.seq)
+    .map(({ hit }) => ({ seq: hit.row.seq, direct: hit.coverage > 0 }));
+}

@@ -1,0 +1,68 @@
+import { GatehouseError } from '../contract/errors.ts';
+import {
+  type MemoryInput,
+  type MemoryOperationName,
+  memoryOperations,
+  type MemoryResult,
+} from '../contract/memory.ts';
+import { compose, sessionContext } from './compose.ts';
+import { addTags, forget, remember, removeTags, update } from './edit.ts';
+import { link, related, show, trace, unlink } from './graph.ts';
+import { changeTask, revise, summarize, supersede } from './lifecycle.ts';
+import { listMemories } from './query/list.ts';
+import { rebuildIndex } from './search/index-table.ts';
+import { search } from './search/search.ts';
+import { countTags, statusOf } from './status.ts';
+import type { Connection } from './store/connection.ts';
+import type { Store } from './store/store.ts';
+import { exportJson, exportMarkdown } from './transfer/export.ts';
+import { importText } from './transfer/import.ts';
+
+type Handler<Input, Result> = (store: Store, input: Input) => Result;
+
+function transaction<Input, Result>(
+  kind: 'read' | 'search' | 'write',
+  work: (db: Connection, input: Input) => Result,
+): Handler<Input, Result> {
+  return (store, input) => store[kind]((db) => work(db, input));
+}
+
+const HANDLERS: { [Name in MemoryOperationName]: Handler<MemoryInput<Name>, MemoryResult<Name>> } = {
+  'memory.remember': transaction('write', remember),
+  'memory.update': transaction('write', update),
+  'memory.forget': transaction('write', forget),
+  'memory.tag': transaction('write', addTags),
+  'memory.untag': transaction('write', removeTags),
+  'memory.link': transaction('write', link),
+  'memory.unlink': transaction('write', unlink),
+  'memory.summarize': transaction('write', summarize),
+  'memory.supersede': transaction('write', supersede),
+  'memory.revise': transaction('write', revise),
+  'memory.task': transaction('write', changeTask),
+  'memory.reindex': transaction('write', (db) => ({ indexed: rebuildIndex(db) })),
+  'memory.search': transaction('search', search),
+  'memory.show': transaction('read', show),
+  'memory.list': transaction('read', listMemories),
+  'memory.related': transaction('read', related),
+  'memory.trace': transaction('read', trace),
+  'memory.compose': transaction('read', compose),
+  'memory.context': transaction('read', sessionContext),
+  'memory.tags': transaction('read', countTags),
+  'memory.export': transaction('read', (db, { format }) => ({
+    text: format === 'json' ? exportJson(db) : exportMarkdown(db),
+  })),
+  'memory.status': statusOf,
+  'memory.import': importText,
+};
+
+/** Checks the input and runs one operation, in this thread. */
+export function runOperation<Name extends MemoryOperationName>(
+  store: Store,
+  name: Name,
+  input: unknown,
+): MemoryResult<Name> {
+  const parsed = memoryOperations[name].input.safeParse(input);
+  if (parsed.success) return HANDLERS[name](store, parsed.data as MemoryInput<Name>);
+  const faults = parsed.error.issues.map(({ path, message }) => `Bad ${path.join('.')}. ${message}.`);
+  throw new GatehouseError('invalid_input', faults.join('\n'), 'Correct it and try again.');
+}

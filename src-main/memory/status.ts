@@ -1,0 +1,39 @@
+import { explain } from '../contract/errors.ts';
+import { isTierTag, type MemoryStatus, type TagCount } from '../contract/memory-model.ts';
+import { savedViews } from './query/compile.ts';
+import type { Connection } from './store/connection.ts';
+import { IS_LIVE } from './store/memories.ts';
+import { ctxVersion } from './store/open.ts';
+import type { Store } from './store/store.ts';
+
+export function countTags(db: Connection): TagCount[] {
+  return db.all(
+    `SELECT tag, count(*) AS count FROM memories m CROSS JOIN tags ON node_id = m.id
+     WHERE ${IS_LIVE} GROUP BY tag ORDER BY count DESC, tag`,
+  );
+}
+
+export function statusOf(store: Store): MemoryStatus {
+  return store.read((db, { exists, refusal }) => {
+    const types = db.all<{ type: string; count: number; tokens: number }>(
+      `SELECT type, count(*) AS count, sum(tokens) AS tokens FROM memories m
+       WHERE ${IS_LIVE} GROUP BY type ORDER BY count DESC, type`,
+    );
+    const tiers = countTags(db).filter(({ tag }) => isTierTag(tag));
+    const hasBackup = !refusal && db.hasTable('gatehouse_store');
+    return {
+      file: store.file,
+      exists,
+      version: ctxVersion(db),
+      read_only: refusal ? explain(refusal) : null,
+      backup: hasBackup ? (db.column<string | null>('SELECT backup FROM gatehouse_store')[0] ?? null) : null,
+      memories: types.reduce((sum, { count }) => sum + count, 0),
+      superseded: db.number('SELECT count(superseded_by) FROM nodes'),
+      links: db.number('SELECT count(*) FROM edges'),
+      tokens: types.reduce((sum, { tokens }) => sum + tokens, 0),
+      types: Object.fromEntries(types.map(({ type, count }) => [type, count])),
+      tiers: Object.fromEntries(tiers.map(({ tag, count }) => [tag.slice('tier:'.length), count])),
+      views: savedViews(db).map(({ name, query }) => ({ name, query })),
+    };
+  });
+}

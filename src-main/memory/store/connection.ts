@@ -1,0 +1,65 @@
+import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+
+/** Long enough to outlast another process's import. */
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** One open store. Statements are prepared once, so `sql` must not vary with the input. */
+export class Connection {
+  readonly sqlite: Database;
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(file: string, options: { readonly?: boolean } = {}) {
+    this.sqlite = new Sqlite(file, { ...options, timeout: BUSY_TIMEOUT_MS });
+    // SQLite's own lower() knows only ASCII.
+    this.sqlite.function('fold', { deterministic: true }, (text) => String(text).normalize().toLowerCase());
+  }
+
+  #prepared(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? this.sqlite.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return this.#prepared(sql)
+      .pluck()
+      .all(...values) as Value[];
+  }
+
+  number(sql: string, ...values: unknown[]): number {
+    return this.column<number | null>(sql, ...values)[0] ?? 0;
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...values: unknown[]): number {
+    return this.#prepared(sql).run(...values).changes;
+  }
+
+  hasTable(name: string): boolean {
+    return this.number('SELECT count(*) FROM main.sqlite_schema WHERE name = ?', name) > 0;
+  }
+
+  /** Stores before ctx's version 5 have neither kinds nor documents. */
+  get hasKinds(): boolean {
+    return this.number(`SELECT count(*) FROM pragma_table_info('nodes') WHERE name = 'kind'`) > 0;
+  }
+
+  /** Changes whenever another connection has committed. */
+  get dataVersion(): number {
+    return this.number('PRAGMA data_version');
+  }
+
+  reading<Result>(work: () => Result): Result {
+    return this.sqlite.transaction(work).deferred();
+  }
+
+  /** Takes the write lock first, as a transaction that starts by reading cannot wait for it later. */
+  writing<Result>(work: () => Result): Result {
+    const transaction = this.sqlite.transaction(work);
+    return this.sqlite.readonly ? transaction.deferred() : transaction.immediate();
+  }
+}

@@ -1,0 +1,92 @@
+import { statSync } from 'node:fs';
+import { GatehouseError } from '../../contract/errors.ts';
+import { createIndex, indexAppended, reconcileIndex } from '../search/index-table.ts';
+import type { Connection } from './connection.ts';
+import { createFile, openEmpty, openStore, type OpenStore, storeError } from './open.ts';
+
+interface Current extends OpenStore {
+  /** Undefined while there is no file. */
+  inode: number | undefined;
+  schemaVersion: number;
+  /** The data version at which the index was last compared with every memory. */
+  reconciledAt?: number;
+}
+
+const schemaVersionOf = (db: Connection): number => db.number('PRAGMA main.schema_version');
+
+/** The store at a path. It follows the file as it appears, is replaced, or is migrated by ctx. */
+export class Store {
+  readonly file: string;
+  #current: Current | undefined;
+  #ownChanges = 0;
+
+  constructor(file: string) {
+    this.file = file;
+  }
+
+  #open(): Current {
+    const stats = statSync(this.file, { throwIfNoEntry: false });
+    if (stats?.isDirectory())
+      throw new GatehouseError('storage', `${this.file} is a folder.`, 'Name a file with --db or CTX_DB.');
+    const known = this.#current;
+    if (known && known.inode === stats?.ino && known.schemaVersion === schemaVersionOf(known.db))
+      return known;
+    this.close();
+    const opened = stats ? openStore(this.file) : openEmpty();
+    this.#ownChanges++;
+    this.#current = { ...opened, inode: stats?.ino, schemaVersion: -1 };
+    createIndex(opened.db);
+    this.#current.schemaVersion = schemaVersionOf(opened.db);
+    return this.#current;
+  }
+
+  #explained<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw storeError(error, this.file);
+    }
+  }
+
+  read<Result>(work: (db: Connection, state: { exists: boolean; refusal?: Error }) => Result): Result {
+    return this.#explained(() => {
+      const { db, inode, refusal } = this.#open();
+      return db.reading(() => work(db, { exists: inode !== undefined, refusal }));
+    });
+  }
+
+  /** A read that needs the search index to agree with what other programs wrote. */
+  search<Result>(work: (db: Connection) => Result): Result {
+    return this.#explained(() => {
+      const current = this.#open();
+      const { dataVersion } = current.db;
+      if (current.reconciledAt !== dataVersion) reconcileIndex(current.db);
+      current.reconciledAt = dataVersion;
+      return current.db.reading(() => work(current.db));
+    });
+  }
+
+  write<Result>(work: (db: Connection) => Result): Result {
+    return this.#explained(() => {
+      // The cause may have passed, as a full disk does.
+      if (this.#current?.refusal) this.close();
+      if (this.#open().inode === undefined) createFile(this.file);
+      const { db, refusal } = this.#open();
+      if (refusal) throw refusal;
+      indexAppended(db);
+      const result = db.writing(() => work(db));
+      this.#ownChanges++;
+      return result;
+    });
+  }
+
+  /** Differs after any process has written. */
+  revision(): string {
+    return this.read((db) => `${this.#ownChanges}:${db.dataVersion}`);
+  }
+
+  close(): void {
+    this.#current?.db.sqlite.close();
+    this.#current = undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import { GatehouseError } from '../contract/errors.ts';
+import { isTierTag, type Tier, TIERS, tierTag } from '../contract/memory-model.ts';
+
+const MAX_TAGS = 100;
+const MAX_TAG_LENGTH = 200;
+
+/** A list as tools take it: an array, or one comma-separated string. */
+export function toList(list: string | string[]): string[] {
+  const items = (typeof list === 'string' ? list.split(',') : list).map((item) => item.trim());
+  return [...new Set(items.filter(Boolean))];
+}
+
+function refuse(message: string, remedy: string): never {
+  throw new GatehouseError('invalid_input', message, remedy);
+}
+
+/** Checks tags that are about to be added. */
+export function checkedTags(tags: string[]): string[] {
+  if (tags.length > MAX_TAGS) refuse(`${tags.length} tags are too many.`, `Give at most ${MAX_TAGS}.`);
+  const tiers = TIERS.map(tierTag);
+  for (const tag of tags) {
+    if (tag.length > MAX_TAG_LENGTH || /\p{Cc}/u.test(tag))
+      refuse(
+        `The tag ${JSON.stringify(tag.slice(0, 40))} is not one short line.`,
+        `Keep a tag to ${MAX_TAG_LENGTH} characters, with no line break or control character.`,
+      );
+    // A misspelt tier would be stored and then never load.
+    if (isTierTag(tag) && !tiers.includes(tag))
+      refuse(`There is no ${tag}.`, `Use one of ${tiers.join(', ')}.`);
+  }
+  return tags;
+}
+
+export function withTier(tags: readonly string[], tier: Tier | undefined): string[] {
+  return [...tags.filter((tag) => !isTierTag(tag)), ...(tier ? [tierTag(tier)] : [])];
+}
