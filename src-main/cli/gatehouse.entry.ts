@@ -5,7 +5,7 @@ const wantsHelp = rest.includes('--help') || rest.includes('-h');
 if (command === 'hook' && rest.length === 1 && !wantsHelp) {
   await (await import('./hook.ts')).runHook(rest[0] ?? '');
 } else if (command === 'mcp' && !wantsHelp) {
-  await (await import('./bridge/run.ts')).runBridge(rest);
+  (await import('./bridge/run.ts')).runBridge(rest);
 } else {
   await (await import('./program.ts')).runProgram(process.argv.slice(2));
 }

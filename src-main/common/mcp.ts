@@ -6,6 +6,14 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function objectOr(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function objectsIn(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
 /** A tool or prompt exactly as its server sent it, unknown fields included. */
 export type Definition = JsonObject & { name: string };
 
@@ -34,9 +42,18 @@ export interface Client {
   /** The client's environment, which only the bridge passes on. */
   env?: Record<string, string>;
   run?: RunIdentity;
+  /** The request came with no session, so `id` stands for this request alone. */
+  anonymous?: boolean;
+  /** The least severe log level it asked for. */
+  logLevel?: string;
+  /** Asks it something outside any request, where its revision allows that. */
+  ask?: Ask;
 }
 
 export type Notify = (method: string, params?: JsonObject) => void;
+
+/** Asks a client for sampling, elicitation or roots. `key` names the question where a revision does. */
+export type Ask = (method: string, params?: JsonObject, key?: string) => Promise<JsonObject>;
 
 /** One request of one client, while it is open. */
 export interface Exchange {
@@ -44,8 +61,7 @@ export interface Exchange {
   /** Aborts when the client cancels or goes away. */
   signal: AbortSignal;
   notify: Notify;
-  /** Asks the client for sampling, elicitation or roots. `key` names the question where a revision does. */
-  ask: (method: string, params?: JsonObject, key?: string) => Promise<JsonObject>;
+  ask: Ask;
 }
 
 export interface EndpointDescription {
@@ -63,6 +79,10 @@ export interface Endpoint {
   listen?(client: Client, notify: Notify): () => void;
   /** Takes a notification from the client. */
   notified?(method: string, client: Client): void;
+  /** Whether it has to tell clients apart, so that those who can should open a session. */
+  needsSession?(): boolean;
+  /** A listed tool by the name this endpoint gives it, for checking the headers that mirror its arguments. */
+  toolNamed?(name: string, client: Client): Definition | undefined;
   /** The client's session is over. */
   release?(client: Client): void;
 }
@@ -74,6 +94,9 @@ export const RPC_CODES = {
   invalidParams: -32602,
   internal: -32603,
   resourceNotFound: -32002,
+  headerMismatch: -32020,
+  missingCapability: -32021,
+  unsupportedVersion: -32022,
 } as const;
 
 export class RpcError extends Error {

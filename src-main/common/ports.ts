@@ -1,7 +1,7 @@
 /** The small interfaces through which features meet. `app/services.ts` connects them. */
 import type { Caller } from '../contract/operation.ts';
 import type { ServerEntry } from '../contract/server-entry.ts';
-import type { Client, Definition, Definitions, Exchange, JsonObject, RunIdentity } from './mcp.ts';
+import type { Client, Definition, Definitions, Endpoint, Exchange, JsonObject, RunIdentity } from './mcp.ts';
 
 /** Quarantine, as the proxy sees it. It emits `quarantine.changed {name}` whenever an answer may differ. */
 export interface Trust {
@@ -68,7 +68,7 @@ export interface CatalogTool {
 }
 
 /** The tools of `/mcp`, for tool search. */
-export interface ToolCatalog {
+export interface ToolCatalog extends Required<Pick<Endpoint, 'needsSession' | 'release'>> {
   /** What this client may use now. The same array comes back until something changes. */
   list(client: Client): Promise<readonly CatalogTool[]>;
   /** A `tools/call` on `/mcp`, with every check. */

@@ -15,6 +15,7 @@ interface ProcessRow {
   parent: number;
   group: number;
   mark: string;
+  isStopped: boolean;
 }
 
 function readProcFile(pid: string, name: string): string {
@@ -33,7 +34,7 @@ function listLinuxProcesses(): ProcessRow[] {
     // Nothing older than we are can be ours, and a zombie is already dead.
     if (!(Number(stat[19]) >= ourStart) || stat[0] === 'Z') return [];
     const mark = MARK.exec(readProcFile(pid, 'environ'))?.[1] ?? '';
-    return { pid: Number(pid), parent: Number(stat[1]), group: Number(stat[2]), mark };
+    return { pid: Number(pid), parent: Number(stat[1]), group: Number(stat[2]), mark, isStopped: stat[0] === 'T' };
   });
 }
 
@@ -61,6 +62,12 @@ function listSoon(): Promise<ProcessRow[]> {
     nextListing = undefined;
     return listProcesses();
   }));
+}
+
+/** Whether a child, or a process of its group, is suspended, as by SIGSTOP. */
+export async function isProcessStopped(pid: number | undefined): Promise<boolean> {
+  if (pid === undefined || process.platform === 'win32') return false;
+  return (await listSoon()).some((row) => row.group === pid && row.isStopped);
 }
 
 /** The processes of these groups, those whose mark starts with `mark`, and all their children. */

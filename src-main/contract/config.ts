@@ -15,7 +15,7 @@ export const configSchema = z.looseObject({
   startup_timeout: supervisionSchemas.startup_timeout.default(180),
   call_timeout: supervisionSchemas.call_timeout.default(600),
   idle_timeout: supervisionSchemas.idle_timeout.default(600),
-  health_check_interval: supervisionSchemas.health_check_interval.default(15),
+  health_check_interval: supervisionSchemas.health_check_interval.default(10),
   relist_interval: supervisionSchemas.relist_interval.default(300),
   claude_path: z.string().min(1).default('claude').describe('The Claude Code program that Discord runs'),
   secret_store: z.enum(['keychain', 'file']).default('keychain').describe('Where secrets are kept'),

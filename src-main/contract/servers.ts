@@ -194,5 +194,5 @@ export const serverOperations = {
 export type ServerEvent =
   | { type: 'server.state'; name: string; state: ServerState; previous: ServerState | null; reason: string }
   | { type: 'server.auto_disabled'; name: string; reason: string }
-  | { type: 'server.added' | 'server.removed' | 'server.changed' | 'server.tools_changed'; name: string }
+  | { type: 'server.added' | 'server.removed' | 'server.changed'; name: string }
   | { type: 'group.changed' | 'group.removed' | 'group.enabled' | 'group.disabled'; name: string };

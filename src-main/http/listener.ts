@@ -1,7 +1,9 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { writeFileSync } from 'atomically';
+import { BRIDGE_UPGRADE } from '../common/bridge-protocol.ts';
 import { readEndpointFile, type Tokens } from '../common/endpoint-file.ts';
 import type { Host, Lifecycle } from '../common/host.ts';
 import { PROOF_HEADER, PROOF_PATH } from '../common/instance-proof.ts';
@@ -13,7 +15,9 @@ import { answerChallenge, bearerOf, newToken, refuseForeign, sameToken, unauthor
 import { type ApiServices, serveApi } from './api.ts';
 import { bind, chosenPort } from './bind.ts';
 import type { BrowserApp } from './browser-app.ts';
-import { readJson, sendFailure, sendJson, signalOf } from './messages.ts';
+import { serveBridge } from './mcp/bridge-edge.ts';
+import { HttpEdge } from './mcp/http-edge.ts';
+import { readJson, sendFailure, sendJson, signalOf, statusOf } from './messages.ts';
 
 const APPROVALS_PATH = '/mcp/approvals';
 
@@ -45,7 +49,9 @@ export class Listener implements Lifecycle {
   readonly #routes: Routes;
   readonly #tokens: Tokens;
   readonly #runs = new Map<string, RunIdentity>();
-  readonly #server = createServer({ noDelay: true, keepAliveTimeout: 65_000 });
+  readonly #edge = new HttpEdge();
+  readonly #bridges = new Set<Duplex>();
+  readonly #server = createServer({ noDelay: true, keepAliveTimeout: 65_000, shouldUpgradeCallback: ({ headers }) => headers.upgrade === BRIDGE_UPGRADE });
 
   readonly runTokens: RunTokens = {
     issue: (run) => {
@@ -64,6 +70,7 @@ export class Listener implements Lifecycle {
     this.#server.on('request', (request, response) => {
       this.#route(request, response).catch((error: unknown) => sendFailure(response, this.#failure(error)));
     });
+    this.#server.on('upgrade', (request, socket) => this.#upgrade(request, socket));
   }
 
   async start(): Promise<void> {
@@ -80,14 +87,16 @@ export class Listener implements Lifecycle {
     // Lets the answers of the parts that stopped before us go out.
     await nextTurn();
     this.#server.closeAllConnections();
+    for (const bridge of this.#bridges) bridge.destroy();
+    this.#edge.stop();
   }
 
   async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     refuseForeign(request);
     const path = pathOf(request);
     if (path === '/mcp' || path.startsWith('/mcp/')) {
-      this.#admitClient(request, path);
-      throw new GatehouseError('not_found', 'Not built', '');
+      const run = this.#admitClient(request, path);
+      await this.#edge.serve({ request, response, path, run, endpoint: this.#routes.endpointAt(path) });
     } else if (path.startsWith('/api/')) {
       const services = { ...this.#host, dispatch: this.#routes.dispatch };
       await serveApi(
@@ -110,6 +119,19 @@ export class Listener implements Lifecycle {
       response.writeHead(204, { [PROOF_HEADER]: answerChallenge(request, this.#tokens.clientToken) }).end();
     } else {
       await this.#routes.browserApp.serve(request, response);
+    }
+  }
+
+  #upgrade(request: IncomingMessage, socket: Duplex): void {
+    socket.on('error', () => undefined);
+    try {
+      refuseForeign(request);
+      if (!sameToken(bearerOf(request), this.#tokens.clientToken)) throw unauthorized('clientToken');
+      serveBridge(socket, this.#routes.endpointAt(pathOf(request)), this.#host.log);
+      this.#bridges.add(socket.on('close', () => this.#bridges.delete(socket)));
+    } catch (cause) {
+      const error = this.#failure(cause);
+      socket.end(`HTTP/1.1 ${statusOf(error)} Refused\r\nconnection: close\r\n\r\n${JSON.stringify({ error })}`);
     }
   }
 

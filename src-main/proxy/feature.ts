@@ -1,8 +1,42 @@
-import type { Host } from '../common/host.ts';
-export function createProxy(host: Host, ports: unknown): any {
+import type { Host, Lifecycle } from '../common/host.ts';
+import type { Inspect, SignIn, Trust } from '../common/ports.ts';
+import type { appOperations, AppStatus } from '../contract/app.ts';
+import { DONE, type Handlers } from '../contract/operation.ts';
+import type { serverOperations } from '../contract/servers.ts';
+import { groupHandlers, watchGroups } from './group-operations.ts';
+import { Listeners } from './routing/listeners.ts';
+import { createRouter, type Router } from './routing/router.ts';
+import type { CallServices } from './routing/tool-calls.ts';
+import { serverHandlers } from './server-operations.ts';
+import { inspect } from './supervisor/inspect.ts';
+import { ServerMemory } from './supervisor/server-memory.ts';
+import { healthOf, statusOf } from './supervisor/status.ts';
+import { Supervisor } from './supervisor/supervisor.ts';
+
+export interface ProxyFeature extends Router, Lifecycle {
+  handlers: Handlers<typeof serverOperations & Pick<typeof appOperations, 'app.power'>>;
+  inspect: Inspect;
+  health(): Pick<AppStatus, 'health' | 'summary' | 'servers'>;
+}
+
+export function createProxy(host: Host, ports: CallServices & { trust: Trust; signIn: SignIn }): ProxyFeature {
+  const listeners = new Listeners((name) => supervisor.find(name));
+  const supervisor: Supervisor = new Supervisor({ ...host, ...ports, memory: new ServerMemory(host), audience: listeners });
+  const router = createRouter(supervisor, listeners, ports);
+  watchGroups(supervisor, (group) => listeners.groupChanged(group));
   return {
-    handlers: {},
-    health: () => ({ health: 'running', summary: 'No servers', servers: {} }),
-    endpointAt: () => undefined,
+    ...router,
+    handlers: {
+      ...serverHandlers(supervisor, router),
+      ...groupHandlers(supervisor),
+      'app.power': ({ state }) => {
+        supervisor.context.conditions[state]();
+        return DONE;
+      },
+    },
+    inspect: (name) => inspect(supervisor.get(name)),
+    health: () => healthOf(supervisor.servers.map(statusOf)),
+    start: () => supervisor.start(),
+    stop: () => supervisor.stop(),
   };
 }

@@ -1,0 +1,51 @@
+import type { Duplex } from 'node:stream';
+import { BRIDGE_UPGRADE, type BridgeHello } from '../../common/bridge-protocol.ts';
+import type { Log } from '../../common/host.ts';
+import { errorResponse, isRequest, type Message, parseMessage, salvageId, tooLarge } from '../../common/json-rpc.ts';
+import { MAX_UNREAD_BYTES } from '../../common/limits.ts';
+import { LineReader } from '../../common/line-reader.ts';
+import type { Client, Endpoint } from '../../common/mcp.ts';
+import { realProject } from '../../common/roots.ts';
+import { introduce } from './client-abilities.ts';
+import { type Reply, Session } from './session.ts';
+
+function openSession(endpoint: Endpoint, hello: BridgeHello, send: Session['send']): Session {
+  const client: Client = { id: hello.id, name: 'unknown', capabilities: {}, project: realProject(hello.cwd), env: hello.env };
+  const session = Object.assign(new Session(endpoint, client), { send, isResumed: hello.isResumed });
+  if (hello.initialized) {
+    introduce(client, hello.initialized.clientInfo, hello.initialized.capabilities);
+    session.withSession.resume();
+  }
+  return session;
+}
+
+/** Serves one bridge for as long as its connection lasts. */
+export function serveBridge(socket: Duplex, endpoint: Endpoint, log: Log): void {
+  let session: Session | undefined;
+  const send = (message: Message): boolean => {
+    if (socket.writableLength > MAX_UNREAD_BYTES && !socket.destroyed) {
+      log.info(`The client ${session?.client.name ?? ''} stopped reading its answers, and was disconnected`);
+      socket.destroy();
+    }
+    if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+    return socket.writable;
+  };
+  const reply: Reply = { send, end: (response) => response && send(response) };
+
+  const lines = new LineReader({
+    line(text) {
+      try {
+        if (!session) return void (session = openSession(endpoint, JSON.parse(text) as BridgeHello, send));
+        const message = parseMessage(text);
+        if (isRequest(message)) void session.answer(message, reply);
+        else session.receive(message);
+      } catch (error) {
+        send(errorResponse(salvageId(text), error));
+      }
+    },
+    overlong: (ends) => send(errorResponse(salvageId(ends), tooLarge())),
+  });
+  socket.on('data', (chunk: Buffer) => lines.push(chunk));
+  socket.on('end', () => socket.end()).on('close', () => session?.close());
+  socket.write(`HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: ${BRIDGE_UPGRADE}\r\n\r\n`);
+}

@@ -1,0 +1,124 @@
+import { errorOf, errorResponse, type Message, type Request, type RequestId } from '../../common/json-rpc.ts';
+import { MAX_OPEN_REQUESTS, MAX_OPEN_REQUESTS_PER_CLIENT } from '../../common/limits.ts';
+import { type Client, type Endpoint, isObject, type JsonObject, RPC_CODES, RpcError } from '../../common/mcp.ts';
+import { META } from '../../common/revisions.ts';
+import { SessionRevision } from './session-revision.ts';
+import { StatelessRevision } from './stateless-revision.ts';
+
+/** The way back to the client for one request. */
+export interface Reply {
+  /** Something that comes before the answer. */
+  send(message: Message): void;
+  /** The answer, or nothing for a request that was cancelled. */
+  end(response?: Message): void;
+}
+
+/** A request that has not been answered yet. */
+export interface OpenRequest {
+  readonly request: Request;
+  readonly reply: Reply;
+  readonly signal: AbortSignal;
+}
+
+export function isStateless({ method, params }: Message): boolean {
+  return method === 'server/discover' || (isObject(params?._meta) && META.version in params._meta);
+}
+
+let openEverywhere = 0;
+
+/** One client on one route, whatever carries its messages. It picks the revision for each request. */
+export class Session {
+  readonly endpoint: Endpoint;
+  readonly client: Client;
+  /** Sends what belongs to no request. Returns false while the client has no stream for that. */
+  send: (message: Message) => boolean = () => false;
+  isClosed = false;
+  /** It began before a restart, so any list may have changed since. */
+  isResumed = false;
+  readonly #open = new Map<RequestId, AbortController>();
+  readonly #questions = new Map<unknown, PromiseWithResolvers<JsonObject>>();
+  #withSession: SessionRevision | undefined;
+  #stateless: StatelessRevision | undefined;
+  #lastQuestion = 0;
+
+  constructor(endpoint: Endpoint, client: Client) {
+    this.endpoint = endpoint;
+    this.client = client;
+  }
+
+  get isBusy(): boolean {
+    return this.#open.size > 0;
+  }
+
+  get withSession(): SessionRevision {
+    return (this.#withSession ??= new SessionRevision(this));
+  }
+
+  /** Takes a notification or a response. */
+  receive(message: Message): void {
+    if (message.method === 'notifications/cancelled') {
+      this.cancel(message.params?.requestId as RequestId);
+    } else if (message.method !== undefined) {
+      this.endpoint.notified?.(message.method, this.client);
+    } else if (message.result) {
+      this.#questions.get(message.id)?.resolve(message.result);
+    } else {
+      this.#questions.get(message.id)?.reject(errorOf(message));
+    }
+  }
+
+  /** Ends `reply` exactly once. */
+  async answer(request: Request, reply: Reply, stateless = isStateless(request)): Promise<void> {
+    const { id } = request;
+    const refusal = this.#refusalOf(request);
+    if (refusal) return reply.end(errorResponse(id, new RpcError(RPC_CODES.invalidRequest, refusal)));
+    const controller = new AbortController();
+    const open: OpenRequest = { request, reply, signal: controller.signal };
+    this.#open.set(id, controller);
+    openEverywhere++;
+    let response: Message;
+    try {
+      const revision = stateless ? (this.#stateless ??= new StatelessRevision(this)) : this.withSession;
+      response = { jsonrpc: '2.0', id, result: await revision.answer(open) };
+    } catch (error) {
+      response = errorResponse(id, error);
+    }
+    openEverywhere--;
+    this.#open.delete(id);
+    reply.end(controller.signal.aborted ? undefined : response);
+  }
+
+  cancel(id: RequestId): void {
+    this.#open.get(id)?.abort();
+  }
+
+  /** Sends the client a request of ours by way of `send`, and waits for its response. */
+  ask(send: (message: Message) => unknown, method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject> {
+    const id = `gatehouse-${process.pid}-${++this.#lastQuestion}`;
+    const question = Promise.withResolvers<JsonObject>();
+    const withdraw = (): void => question.reject(new RpcError(RPC_CODES.internal, 'The client is no longer there to answer.'));
+    this.#questions.set(id, question);
+    signal?.addEventListener('abort', withdraw);
+    if (signal?.aborted || send({ jsonrpc: '2.0', id, method, params }) === false) withdraw();
+    return question.promise.finally(() => {
+      this.#questions.delete(id);
+      signal?.removeEventListener('abort', withdraw);
+    });
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const controller of this.#open.values()) controller.abort();
+    for (const question of this.#questions.values()) question.reject(new RpcError(RPC_CODES.internal, 'The client has left.'));
+    this.#withSession?.close();
+    if (!this.client.anonymous) this.#stateless?.close();
+    this.endpoint.release?.(this.client);
+  }
+
+  #refusalOf({ id }: Request): string | undefined {
+    if (this.#open.has(id)) return `Request ${id} is still open. Give each request its own id.`;
+    if (this.#open.size < MAX_OPEN_REQUESTS_PER_CLIENT && openEverywhere < MAX_OPEN_REQUESTS) return undefined;
+    return `Too many requests are open (${MAX_OPEN_REQUESTS_PER_CLIENT} per client, ${MAX_OPEN_REQUESTS} in all). Wait for some answers.`;
+  }
+}
+

@@ -1,0 +1,47 @@
+import { isProcessStopped } from '../../common/process-tree.ts';
+import { RpcError } from '../../common/mcp.ts';
+import type { Connection } from '../upstream/connection.ts';
+import { asUpstreamFailure, UpstreamFailure } from '../upstream/failure.ts';
+
+export interface HealthListener {
+  /** It does not answer, but a call that began earlier may be keeping it busy. */
+  busy(isBusy: boolean): void;
+  failed(failure: UpstreamFailure): void;
+}
+
+/** Tells a frozen server from a busy one. Call `check` once per interval. */
+export class HealthCheck {
+  readonly #connection: Connection;
+  readonly #listener: HealthListener;
+  #heard = -1;
+  /** The id of a probe sent since the server was last heard. */
+  #probeId: number | undefined;
+
+  constructor(connection: Connection, listener: HealthListener) {
+    this.#connection = connection;
+    this.#listener = listener;
+  }
+
+  /** Forgets an unanswered probe, for when the silence was ours, as in sleep. */
+  reset(): void {
+    this.#probeId = undefined;
+  }
+
+  async check(): Promise<void> {
+    const { peer, dialect } = this.#connection;
+    if (!peer) return;
+    if (this.#probeId === undefined || peer.heard !== this.#heard) {
+      this.#heard = peer.heard;
+      this.#probeId = peer.lastId + 1;
+      await dialect.probe().catch((error: unknown) => {
+        if (!(error instanceof RpcError)) this.#listener.failed(asUpstreamFailure(error));
+      });
+      this.#listener.busy(false);
+    } else if (peer.hasCallBefore(this.#probeId) && !(await isProcessStopped(peer.wire.pid))) {
+      this.#listener.busy(peer.heard === this.#heard);
+    } else if (peer.heard === this.#heard) {
+      const isRemote = peer.wire.pid === undefined;
+      this.#listener.failed(new UpstreamFailure(isRemote ? 'offline' : 'timeout', 'It froze: it stopped answering.'));
+    }
+  }
+}

@@ -1,0 +1,271 @@
+import { type Client, type Definition, type Exchange, type JsonObject } from '../../common/mcp.ts';
+import type { ServerEntry } from '../../contract/server-entry.ts';
+import type { ServerState } from '../../contract/servers.ts';
+import { Connection, type Listing } from '../upstream/connection.ts';
+import { asUpstreamFailure, UpstreamFailure } from '../upstream/failure.ts';
+import type { Origin } from '../upstream/launch.ts';
+import { answerQuestions } from '../upstream/questions.ts';
+import type { SupervisionKey, SupervisorContext } from './context.ts';
+import { HealthCheck } from './health-check.ts';
+import type { Offer } from './offer.ts';
+import { backoffMs, isServersFault, STABLE_AFTER_MS, startupTimeoutMs } from './restart-policy.ts';
+import type { ServerLog } from './server-log.ts';
+import { OFFERED_STATES, type Signal, TRANSITIONS } from './state-machine.ts';
+import { Subscriptions } from './subscriptions.ts';
+
+/** A call waits for a restart that is due this soon, and is refused otherwise. */
+const WORTH_WAITING_MS = 3000;
+const RELIST_TIMEOUT_MS = 30_000;
+/** Requests already on their way to a lost session need this long to hear that they did not run. */
+const DRAIN_MS = 5000;
+
+/** The server that an instance belongs to. */
+export interface RunnerOwner {
+  readonly name: string;
+  readonly entry: ServerEntry;
+  readonly log: ServerLog;
+  readonly context: SupervisorContext;
+  setting(key: SupervisionKey): number;
+  mayRest(runner: Runner): boolean;
+  listed(runner: Runner, listing: Listing): void;
+  changed(runner: Runner): void;
+  gaveUp(runner: Runner, failure: UpstreamFailure): void;
+}
+
+/** One instance of a server: it moves through the state machine and does what each state calls for. */
+export class Runner {
+  state: ServerState = 'idle';
+  /** What went wrong last, until it connects again. */
+  failure: UpstreamFailure | undefined;
+  failuresInARow = 0;
+  isBusy = false;
+  enteredAt = Date.now();
+  listing: Listing | undefined;
+  offer: Offer | undefined;
+  readonly origin: Origin;
+  /** The clients that this instance runs for; empty when it is shared by all. */
+  readonly clients = new Set<Client>();
+  readonly subscriptions = new Subscriptions((method, params, exchange) => this.request(method, params, exchange));
+  readonly #owner: RunnerOwner;
+  #connection: Connection | undefined;
+  #ending: Promise<unknown> = Promise.resolve();
+  #timers: NodeJS.Timeout[] = [];
+  #health: HealthCheck | undefined;
+  #relisting: Promise<void> | undefined;
+  #entered = Promise.withResolvers<undefined>();
+  #attempt = 0;
+  #retryAt = 0;
+  #hasProvedItself = false;
+  #callsOpen = 0;
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(owner: RunnerOwner, origin: Origin) {
+    this.#owner = owner;
+    this.origin = origin;
+  }
+
+  get connection(): Connection | undefined {
+    return this.#connection;
+  }
+
+  /** Connected, with no announced change still unread. */
+  get isReady(): boolean {
+    return this.state === 'connected' && !this.#relisting;
+  }
+
+  /** Whether clients are shown what it offers. */
+  get isOffered(): boolean {
+    return OFFERED_STATES.includes(this.state);
+  }
+
+  get nextState(): Promise<undefined> {
+    return this.#entered.promise;
+  }
+
+  get ended(): Promise<unknown> {
+    return this.#ending;
+  }
+
+  signal(signal: Signal): void {
+    const next = TRANSITIONS[this.state][signal];
+    if (!next || (next === this.state && signal !== 'restart')) return;
+    const hasFailed = signal === 'failed' || signal === 'unauthorized';
+    this.#leave(hasFailed ? this.failure : undefined, next);
+    if (!hasFailed && signal !== 'retry' && signal !== 'ready') this.#forgetFailures();
+    this.state = next;
+    this.enteredAt = Date.now();
+    if (next === 'starting') void this.#connect();
+    else if (next === 'connected') this.#watch();
+    else if (next === 'retrying') this.#scheduleRetry();
+    this.#entered.resolve(undefined);
+    this.#entered = Promise.withResolvers();
+    this.#owner.changed(this);
+  }
+
+  /** Starts it or waits for it, for as long as that promises success. Check `state` afterwards. */
+  async whenReady(signal: AbortSignal): Promise<void> {
+    this.#callsOpen++;
+    this.signal('needed');
+    if (this.state === 'retrying' && this.failure?.kind === 'offline') this.signal('retry');
+    if (this.state === 'retrying' && this.#retryAt - Date.now() < WORTH_WAITING_MS) await this.nextState;
+    const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+    while (!signal.aborted && (this.state === 'starting' || this.#relisting)) {
+      await Promise.race([this.#relisting ?? this.nextState, aborted]);
+    }
+    this.#callsOpen--;
+    this.restLater();
+  }
+
+  async request(method: string, params: JsonObject, exchange?: Exchange, tool?: Definition): Promise<JsonObject> {
+    const connection = this.#connection;
+    if (!connection) throw this.failure ?? new UpstreamFailure('broken', 'It is not running.');
+    // A crash in the middle of a client's call is no failure to start.
+    if (exchange) this.#proveItself();
+    this.#callsOpen++;
+    try {
+      return await connection.dialect.request(method, params, { exchange, tool, timeoutMs: this.#owner.setting('call_timeout') * 1000 });
+    } catch (error) {
+      const isGone = error instanceof UpstreamFailure && ['offline', 'unauthorized', 'session_lost'].includes(error.kind);
+      if (isGone) this.#fail(connection, error);
+      throw error;
+    } finally {
+      this.#callsOpen--;
+      this.#idleTimer?.refresh();
+    }
+  }
+
+  /** Starts the wait after which an unused instance stops. */
+  restLater(): void {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = undefined;
+    if (!this.#owner.mayRest(this)) return;
+    this.#idleTimer = setTimeout(() => this.restIfUnused() || this.restLater(), this.#owner.setting('idle_timeout') * 1000).unref();
+  }
+
+  restIfUnused(): boolean {
+    if (this.#callsOpen === 0 && this.subscriptions.isEmpty && this.#owner.mayRest(this)) this.signal('unused');
+    return this.state !== 'connected' && this.state !== 'starting' && this.state !== 'retrying';
+  }
+
+  /** After sleep or a change of network. */
+  recover(): void {
+    this.#health?.reset();
+    void this.#health?.check();
+    if (this.state === 'retrying') this.signal('retry');
+  }
+
+  #leave(failure: UpstreamFailure | undefined, next: ServerState): void {
+    for (const timer of this.#timers.splice(0)) clearTimeout(timer);
+    this.#health = this.#relisting = undefined;
+    this.isBusy = false;
+    if (next === 'connected') return;
+    const how = next === 'starting' ? 'restarted' : next.replace('_', '-');
+    const closing = this.#connection?.close(failure ?? new UpstreamFailure('broken', `It was ${how} meanwhile.`));
+    if (closing) this.#ending = Promise.all([this.#ending, closing]).then(() => undefined);
+    this.#connection = undefined;
+  }
+
+  #forgetFailures(): void {
+    this.failure = undefined;
+    this.failuresInARow = this.#attempt = 0;
+  }
+
+  #proveItself(): void {
+    this.#hasProvedItself = true;
+    this.failuresInARow = 0;
+  }
+
+  async #connect(): Promise<void> {
+    const owner = this.#owner;
+    const { context } = owner;
+    const connection: Connection = new Connection({
+      question: answerQuestions(() => ({ entry: owner.entry, origin: this.origin, userHome: context.paths.userHome, clients: [...this.clients] })),
+      notification: (method, params) => this.#hear(connection, method, params),
+      lost: (failure) => this.#fail(connection, failure),
+      log: (line) => owner.log.write(line),
+    });
+    this.#connection = connection;
+    this.#hasProvedItself = false;
+    try {
+      // The old process may hold a port or a lock that the new one needs.
+      await this.#ending;
+      const timeoutMs = startupTimeoutMs(owner.entry, owner.setting('startup_timeout'), this.listing !== undefined);
+      const listing = await connection.open(owner.name, owner.entry, this.origin, context, timeoutMs);
+      if (connection !== this.#connection) return;
+      owner.listed(this, listing);
+      if (connection !== this.#connection) return;
+      this.failure = undefined;
+      this.signal('ready');
+    } catch (error) {
+      this.#fail(connection, asUpstreamFailure(error));
+    }
+  }
+
+  #watch(): void {
+    const connection = this.#connection;
+    if (!connection) return;
+    const owner = this.#owner;
+    const health = (this.#health = new HealthCheck(connection, {
+      failed: (failure) => this.#fail(connection, failure),
+      busy: (isBusy) => {
+        if (isBusy === this.isBusy || connection !== this.#connection) return;
+        this.isBusy = isBusy;
+        owner.changed(this);
+      },
+    }));
+    const becomeStable = (): void => {
+      this.#proveItself();
+      this.#attempt = 0;
+    };
+    this.#timers.push(
+      setTimeout(becomeStable, STABLE_AFTER_MS),
+      setInterval(() => (owner.context.conditions.isAsleep ? health.reset() : void health.check()), owner.setting('health_check_interval') * 1000),
+      setInterval(() => void this.#relist(connection), owner.setting('relist_interval') * 1000),
+    );
+    this.subscriptions.renew();
+    this.restLater();
+  }
+
+  #scheduleRetry(): void {
+    const delay = backoffMs(this.#attempt++);
+    this.#retryAt = Date.now() + delay;
+    this.#timers.push(setTimeout(() => this.signal('retry'), delay));
+  }
+
+  #hear(connection: Connection, method: string, params: JsonObject | undefined): void {
+    if (connection !== this.#connection) return;
+    if (method === 'notifications/tools/list_changed' || method === 'notifications/prompts/list_changed') {
+      // Calls wait for this, so that none reaches a tool that has just changed.
+      const relisting: Promise<void> = (this.#relisting ??= this.#relist(connection).then(() => {
+        if (this.#relisting === relisting) this.#relisting = undefined;
+      }));
+    } else {
+      this.#owner.context.audience.announce(this.#owner.name, this, method, params);
+    }
+  }
+
+  async #relist(connection: Connection): Promise<void> {
+    try {
+      const listing = await connection.list(RELIST_TIMEOUT_MS);
+      if (connection === this.#connection) this.#owner.listed(this, listing);
+    } catch (error) {
+      this.#owner.log.write(`Could not list its definitions again: ${String(error)}`);
+    }
+  }
+
+  #fail(connection: Connection, failure: UpstreamFailure): void {
+    if (connection !== this.#connection) return;
+    const owner = this.#owner;
+    owner.log.write(failure.message);
+    if (failure.kind === 'session_lost' && this.state === 'connected') {
+      this.#connection = undefined;
+      setTimeout(() => void connection.close(new UpstreamFailure('offline', failure.message)), DRAIN_MS).unref();
+      this.signal('restart');
+      return;
+    }
+    this.failure = failure;
+    if (isServersFault(failure) && !this.#hasProvedItself && !owner.context.conditions.isUnsettled) this.failuresInARow++;
+    if (this.failuresInARow >= owner.setting('auto_disable_threshold')) owner.gaveUp(this, failure);
+    else this.signal(failure.kind === 'unauthorized' ? 'unauthorized' : 'failed');
+  }
+}

@@ -1,0 +1,111 @@
+/** State, reason and remedy, worded once for the window, the tray, the command line and the model. */
+import type { AppStatus } from '../../contract/app.ts';
+import { type StartupMode, targetOf, transportOf } from '../../contract/server-entry.ts';
+import type { Level, Remedy, ServerState, ServerStatus } from '../../contract/servers.ts';
+import type { UpstreamFailure } from '../upstream/failure.ts';
+import type { Runner } from './runner.ts';
+import type { Server } from './server.ts';
+import { isSwitchedOff } from './state-machine.ts';
+
+interface Verdict {
+  level: Level;
+  /** The first line is in our words; any further lines are the server's. */
+  reason: string;
+  remedy: Remedy | null;
+}
+
+export function describeFailure({ message, detail }: UpstreamFailure): string {
+  return `${message}\n${detail}`.trim();
+}
+
+function command(verb: string, { name }: Server): string {
+  return `"gatehouse ${verb} ${/^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`}"`;
+}
+
+function failing(server: Server, failure: UpstreamFailure, lead: string): Verdict {
+  const reason = `${lead} ${describeFailure(failure)}`;
+  if (failure.kind === 'offline') {
+    return { level: 'attention', reason, remedy: { action: 'restart', text: 'Check the network or VPN; it reconnects by itself.' } };
+  }
+  const text = failure.remedy ?? `Read its log with ${command('server logs', server)}.`;
+  return { level: failure.kind === 'waiting' ? 'attention' : 'failed', reason, remedy: { action: 'logs', text } };
+}
+
+function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict {
+  const restart: Remedy = { action: 'restart', text: `Start it afresh with ${command('server restart', server)}.` };
+  const enable = command('server enable', server);
+  switch (state) {
+    case 'connected':
+      return isBusy
+        ? { level: 'attention', reason: 'Not answering health checks: busy with a call, or frozen.', remedy: restart }
+        : { level: 'ok', reason: 'Connected.', remedy: null };
+    case 'idle': {
+      const when = server.isShared ? 'at the first call' : `for each ${server.entry.share ?? ''} that uses it`;
+      return { level: 'ok', reason: `Starts ${when}.`, remedy: null };
+    }
+    case 'starting':
+      return failure ? failing(server, failure, 'Starting again.') : { level: 'busy', reason: 'Starting.', remedy: null };
+    case 'retrying':
+      return failure ? failing(server, failure, 'Will try again.') : { level: 'attention', reason: 'Will try again.', remedy: restart };
+    case 'needs_login':
+      return {
+        level: 'attention',
+        reason: failure?.message ?? 'It needs you to sign in.',
+        remedy: { action: 'login', text: `Sign in with ${command('server login', server)}.` },
+      };
+    case 'stopped':
+      return { level: 'off', reason: failure ? `It keeps failing here. ${describeFailure(failure)}` : 'Stopped for this run.', remedy: restart };
+    case 'disabled':
+      return { level: 'off', reason: 'Switched off.', remedy: { action: 'enable', text: `Switch it on with ${enable}.` } };
+    case 'auto_disabled':
+      return {
+        level: 'failed',
+        reason: server.unsavedAutoDisable ?? server.entry.auto_disable_reason ?? 'It kept failing to start.',
+        remedy: { action: 'enable', text: `Fix the cause, then run ${enable}.` },
+      };
+    case 'quarantined':
+      return {
+        level: 'attention',
+        reason: server.hold ?? 'It has not been reviewed.',
+        remedy: { action: 'review', text: `A person must review it, in the window or with ${command('quarantine inspect', server)}.` },
+      };
+  }
+}
+
+export function statusOf(server: Server): ServerStatus {
+  const { name, entry, speaker, context } = server;
+  const { state } = speaker;
+  const mode: StartupMode = isSwitchedOff(state) ? state : (entry.startup_mode ?? 'quarantined');
+  return {
+    name,
+    startup_mode: mode,
+    state,
+    ...verdictOn(server, speaker),
+    tools: speaker.isOffered ? (speaker.offer?.tools.listed.length ?? 0) : 0,
+    transport: transportOf(entry),
+    target: targetOf(entry),
+    share: entry.share ?? 'all',
+    groups: Object.entries(context.config.current.groups).flatMap(([group, members]) => (members.includes(name) ? group : [])),
+    pids: server.runners.flatMap((runner) => runner.connection?.peer?.wire.pid ?? []),
+  };
+}
+
+/** Why a request cannot be served, for a model to read: without any of the server's own text. */
+export function refusalFor(server: Server, runner: Runner): string {
+  const { reason, remedy } = verdictOn(server, runner);
+  const text = `The server "${server.name}" is ${runner.state}. ${reason.split('\n', 1)[0] ?? ''} ${remedy?.text ?? 'Try again in a moment.'}`;
+  return server.context.secrets.mask(text);
+}
+
+const COUNTED: ServerState[] = ['starting', 'connected', 'idle', 'retrying', 'needs_login'];
+
+export function healthOf(statuses: ServerStatus[]): Pick<AppStatus, 'health' | 'summary' | 'servers'> {
+  const servers: AppStatus['servers'] = {};
+  for (const { state } of statuses) servers[state] = (servers[state] ?? 0) + 1;
+  const counted = statuses.filter(({ state }) => COUNTED.includes(state));
+  const ready = counted.filter(({ level }) => level === 'ok').length;
+  const starting = counted.filter(({ level }) => level === 'busy').length;
+  const summary = counted.length === 0 ? 'No servers are on' : `${ready} of ${counted.length} server${counted.length === 1 ? '' : 's'} ready`;
+  if (ready + starting < counted.length) return { health: 'degraded', summary, servers };
+  return { health: starting > 0 ? 'starting' : 'running', summary, servers };
+}

@@ -1,0 +1,35 @@
+import { toFailure } from '../../contract/errors.ts';
+
+export type FailureKind =
+  /** The server itself is at fault. */
+  | 'broken'
+  | 'timeout'
+  /** The network or the remote host is away. */
+  | 'offline'
+  /** A secret cannot be had yet. */
+  | 'waiting'
+  | 'unauthorized'
+  /** A remote server no longer knows our session, so the request certainly did not run. */
+  | 'session_lost'
+  | 'cancelled';
+
+/** `message` is in our words and may reach a model. `detail` is the server's text, for people only. */
+export class UpstreamFailure extends Error {
+  readonly kind: FailureKind;
+  readonly remedy: string | undefined;
+  readonly detail: string;
+
+  constructor(kind: FailureKind, message: string, { remedy, detail = '' }: { remedy?: string; detail?: string } = {}) {
+    super(message);
+    this.kind = kind;
+    this.remedy = remedy;
+    this.detail = detail;
+  }
+}
+
+export function asUpstreamFailure(error: unknown): UpstreamFailure {
+  if (error instanceof UpstreamFailure) return error;
+  const { code, message, remedy } = toFailure(error);
+  if (code === 'internal') return new UpstreamFailure('broken', 'It could not be started.', { detail: String(error) });
+  return new UpstreamFailure(code === 'needs_login' ? 'unauthorized' : 'waiting', message, { remedy });
+}

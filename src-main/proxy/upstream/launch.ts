@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { childEnvironment, withoutOurVariables } from '../../common/child-env.ts';
+import { readEndpointFile } from '../../common/endpoint-file.ts';
+import type { Host } from '../../common/host.ts';
+import { own } from '../../common/own.ts';
+import type { ServerEntry } from '../../contract/server-entry.ts';
+import { UpstreamFailure } from './failure.ts';
+
+/** The folder and environment of the client for whom an instance runs. */
+export interface Origin {
+  project?: string;
+  env?: Record<string, string>;
+}
+
+export interface Launch {
+  /** With its variables and secrets filled in. */
+  entry: ServerEntry;
+  cwd: string;
+  env: Record<string, string>;
+}
+
+const REFERENCE = /\$\{(?:secret:([^}]+)|([A-Za-z_]\w*)(?::-([^}]*))?)\}/g;
+
+function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  return JSON.parse(JSON.stringify(value), (_key, inner: unknown) => (typeof inner === 'string' ? change(inner) : inner)) as Value;
+}
+
+/** The keys that decide what runs; a change to any of them needs a restart. */
+export function launchKeysOf({ type, command, args, env, cwd, url, headers, oauth, share, roots }: ServerEntry): ServerEntry {
+  return { type, command, args, env, cwd, url, headers, oauth, share, roots };
+}
+
+/** Equal for two clients exactly when the entry expands to the same thing for both. */
+export function variablesUsed(entry: ServerEntry, env: Record<string, string> = {}): (string | undefined)[] {
+  return [...JSON.stringify(launchKeysOf(entry)).matchAll(REFERENCE)].map(([, , name]) => name && own(env, name));
+}
+
+async function readSecrets(entry: ServerEntry, { secrets }: Pick<Host, 'secrets'>): Promise<Map<string, string>> {
+  const values = new Map<string, string>();
+  for (const [, name] of JSON.stringify(entry).matchAll(REFERENCE)) {
+    if (name === undefined) continue;
+    const value = await secrets.get(name);
+    if (value === undefined) {
+      throw new UpstreamFailure('waiting', `The secret "${name}" is not set.`, { remedy: `Run "gatehouse secret set ${name}".` });
+    }
+    values.set(name, value);
+  }
+  return values;
+}
+
+async function environmentFor(origin: Origin, host: Pick<Host, 'env' | 'paths'>): Promise<Record<string, string>> {
+  const env = origin.env ? withoutOurVariables(origin.env) : await childEnvironment(host.env);
+  // A person may have exported one of our tokens under any name, for an HTTP client's header.
+  const endpoint = readEndpointFile(host.paths.endpoint);
+  const tokens = [endpoint?.clientToken, endpoint?.adminToken].filter((token) => token !== undefined);
+  return Object.fromEntries(Object.entries(env).filter(([, value]) => !tokens.some((token) => value.includes(token))));
+}
+
+export function resolveFolder(folder: string, base: string, userHome: string): string {
+  return path.resolve(base, folder.replace(/^~(?=$|[\\/])/, () => userHome));
+}
+
+export async function prepareLaunch(
+  written: ServerEntry,
+  origin: Origin,
+  host: Pick<Host, 'env' | 'paths' | 'secrets'>,
+  warn: (message: string) => void,
+): Promise<Launch> {
+  const keys = launchKeysOf(written);
+  const [env, secrets] = await Promise.all([environmentFor(origin, host), readSecrets(keys, host)]);
+  const expand = (reference: string, secret?: string, name = '', fallback?: string): string => {
+    const value = secret === undefined ? (own(env, name) ?? fallback) : secrets.get(secret);
+    if (value !== undefined) return value;
+    const message = `The variable ${name} is not set.`;
+    // In a client's own environment we do as Claude Code does, so that an adopted server behaves as before.
+    if (!origin.env) {
+      const remedy = `Set it where Gatehouse starts, or write \${${name}:-DEFAULT} or \${secret:${name}}.`;
+      throw new UpstreamFailure('broken', message, { remedy });
+    }
+    warn(message);
+    return reference;
+  };
+  const entry = mapStrings(keys, (text) => text.replace(REFERENCE, expand));
+
+  const { userHome } = host.paths;
+  const cwd = resolveFolder(entry.cwd ?? '.', origin.project ?? userHome, userHome);
+  if (entry.command && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UpstreamFailure('broken', `Its folder ${cwd} does not exist.`, { remedy: 'Create it, or correct "cwd".' });
+  }
+  for (const [name, value] of Object.entries(entry.env ?? {})) env[name] = String(value);
+  return { entry, cwd, env };
+}

@@ -1,0 +1,158 @@
+import { errorOf, errorResponse, isRequest, type Message, type Request } from '../../common/json-rpc.ts';
+import { type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
+import { UpstreamFailure } from './failure.ts';
+import type { OpenWire, Wire } from './wire.ts';
+
+/** A server may go on with a call we gave up, and what it asks meanwhile belongs to that caller. */
+const ABANDONED_MS = 30_000;
+
+export interface RequestOptions {
+  /** The client's request that this one serves. */
+  exchange?: Exchange;
+  signal?: AbortSignal;
+  /** Progress starts it anew. */
+  timeoutMs?: number;
+  headers?: Record<string, string>;
+}
+
+export interface PeerListener {
+  request(method: string, params: JsonObject | undefined): Promise<JsonObject>;
+  notification(method: string, params: JsonObject | undefined): void;
+  closed(failure: UpstreamFailure): void;
+}
+
+interface Pending {
+  resolve: (result: JsonObject) => void;
+  reject: (error: unknown) => void;
+  exchange: Exchange | undefined;
+  progressToken: unknown;
+  timer: NodeJS.Timeout | undefined;
+  signal: AbortSignal | undefined;
+  onAbort: () => void;
+}
+
+/** JSON-RPC with one server, shared by many clients: it gives their ids and progress tokens one namespace. */
+export class Peer {
+  /** Grows with every message from the server. */
+  heard = 0;
+  lastId = 0;
+  /** Where closing a request's stream is the cancellation, no notification goes with it. */
+  cancelsByStream = false;
+  readonly wire: Wire;
+  readonly #listener: PeerListener;
+  readonly #pending = new Map<number, Pending>();
+  readonly #abandoned = new Map<number, Exchange>();
+  #questionsOpen = 0;
+  #closed: UpstreamFailure | undefined;
+
+  constructor(openWire: OpenWire, listener: PeerListener) {
+    this.#listener = listener;
+    this.wire = openWire({
+      message: (message) => this.#receive(message),
+      lost: (id, failure) => this.#take(id)?.reject(failure),
+      closed: (failure) => void this.close(failure),
+    });
+  }
+
+  get isClosed(): boolean {
+    return this.#closed !== undefined;
+  }
+
+  /** Every client request that the server may be working on, oldest first. */
+  exchanges(): Exchange[] {
+    return [...this.#abandoned.values(), ...[...this.#pending.values()].flatMap(({ exchange }) => exchange ?? [])];
+  }
+
+  hasCallBefore(id: number): boolean {
+    return this.#pending.entries().some(([pendingId, { exchange }]) => pendingId < id && exchange !== undefined);
+  }
+
+  request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
+    const { exchange, timeoutMs, signal = exchange?.signal } = options;
+    return new Promise((resolve, reject) => {
+      if (this.#closed) throw this.#closed;
+      if (signal?.aborted) throw new UpstreamFailure('cancelled', 'The client cancelled it.');
+      const id = ++this.lastId;
+      const meta = params?._meta;
+      const progressToken = isObject(meta) ? meta.progressToken : undefined;
+      const onAbort = (): void => this.#giveUp(id, new UpstreamFailure('cancelled', 'The client cancelled it.'));
+      const timer = timeoutMs === undefined ? undefined : setTimeout(() => this.#expire(id, timeoutMs), timeoutMs);
+      signal?.addEventListener('abort', onAbort);
+      this.#pending.set(id, { resolve, reject, exchange, progressToken, timer, signal, onAbort });
+      const sent = progressToken === undefined ? params : { ...params, _meta: { ...(meta as JsonObject), progressToken: id } };
+      this.wire.send({ jsonrpc: '2.0', id, method, params: sent }, options.headers);
+    });
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    if (!this.#closed) this.wire.send({ jsonrpc: '2.0', method, params });
+  }
+
+  close(failure: UpstreamFailure): Promise<void> {
+    if (!this.#closed) {
+      this.#closed = failure;
+      for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(failure);
+      this.#listener.closed(failure);
+    }
+    return this.wire.close();
+  }
+
+  #take(id: unknown): Pending | undefined {
+    const pending = this.#pending.get(id as number);
+    if (!pending) return undefined;
+    this.#pending.delete(id as number);
+    clearTimeout(pending.timer);
+    pending.signal?.removeEventListener('abort', pending.onAbort);
+    return pending;
+  }
+
+  #expire(id: number, timeoutMs: number): void {
+    // The time a person takes over the server's question is not the server's.
+    if (this.#questionsOpen > 0) return void this.#pending.get(id)?.timer?.refresh();
+    const remedy = 'If it needs longer, raise "call_timeout".';
+    this.#giveUp(id, new UpstreamFailure('timeout', `It timed out after ${timeoutMs / 1000} s.`, { remedy }));
+  }
+
+  #giveUp(id: number, failure: UpstreamFailure): void {
+    const pending = this.#take(id);
+    if (!pending) return;
+    const closedStream = this.wire.abandon?.(id);
+    if (!closedStream || !this.cancelsByStream) this.notify('notifications/cancelled', { requestId: id, reason: failure.message });
+    if (pending.exchange) {
+      this.#abandoned.set(id, pending.exchange);
+      setTimeout(() => this.#abandoned.delete(id), ABANDONED_MS).unref();
+    }
+    pending.reject(failure);
+  }
+
+  #receive(message: Message): void {
+    if (this.#closed) return;
+    this.heard++;
+    const { id, method, params, result } = message;
+    if (method === undefined) {
+      const pending = this.#take(id);
+      if (!pending) this.#abandoned.delete(id as number);
+      else if (result) pending.resolve(result);
+      else pending.reject(errorOf(message));
+    } else if (isRequest(message)) {
+      void this.#answer(message);
+    } else if (method === 'notifications/progress') {
+      const pending = this.#pending.get(params?.progressToken as number);
+      if (pending?.progressToken === undefined) return;
+      pending.timer?.refresh();
+      pending.exchange?.notify(method, { ...params, progressToken: pending.progressToken });
+    } else {
+      this.#listener.notification(method, params);
+    }
+  }
+
+  async #answer({ id, method, params }: Request): Promise<void> {
+    this.#questionsOpen++;
+    const response = await this.#listener.request(method, params).then(
+      (result): Message => ({ jsonrpc: '2.0', id, result }),
+      (error: unknown) => errorResponse(id, error),
+    );
+    this.#questionsOpen--;
+    if (!this.#closed) this.wire.send(response);
+  }
+}
