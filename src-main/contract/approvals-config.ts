@@ -26,7 +26,7 @@ export type RuleEffect = (typeof RULE_EFFECTS)[number];
 export const policyShape = {
   level: levelSchema.optional(),
   allow: ruleListSchema.default([]).describe('Rules for requests that are allowed without asking'),
-  ask: ruleListSchema.default([]).describe('Rules for requests that always ask; they beat allow'),
+  ask: ruleListSchema.default([]).describe('Rules for requests that ask; they beat allow'),
   deny: ruleListSchema.default([]).describe('Rules for requests that are denied; they beat ask and allow'),
 };
 

@@ -123,6 +123,7 @@ export type ScopedPolicy = Record<RuleEffect, string[]> & { scope: RuleScope; le
 const period = { days: z.number().positive().optional().describe('Only the last so many days') };
 const logFilter = z.object({
   ...period,
+  id: z.string().optional().describe('Only this request'),
   outcome: z.enum(OUTCOMES).optional(),
   search: z.string().optional().describe('Text in the tool, input or project'),
 });

@@ -10,7 +10,11 @@ import type { Home } from '../support/home.ts';
 export const parse = await loadShellParser();
 
 export function subjectOf(home: Home, tool: string, input, context = {}) {
-  return examine({ tool, names: namesOfTool(tool), input, project: home.project, ...context }, home.home, parse);
+  return examine(
+    { tool, names: namesOfTool(tool), input, project: home.project, ...context },
+    home.home,
+    parse,
+  );
 }
 
 /** The policy alone, with no queue around it. */

@@ -20,7 +20,14 @@ symlinkSync(home.project, path.join(home.root, 'alias'));
 
 describe('shell rules', () => {
   const { bash, verdict } = policy(home, {
-    allow: ['Bash(git status:*)', 'Bash(cat *)', 'Bash(cd:*)', 'Bash(npm test)', 'Bash(git * main)', 'Bash(make > build.log)'],
+    allow: [
+      'Bash(git status:*)',
+      'Bash(cat *)',
+      'Bash(cd:*)',
+      'Bash(npm test)',
+      'Bash(git * main)',
+      'Bash(make > build.log)',
+    ],
     ask: ['Bash(git push:*)'],
     deny: ['Bash(rm:*)', 'Bash(curl * | sh)'],
   });
@@ -99,7 +106,9 @@ describe('shell rules', () => {
   ])('denies %j', (command) => expect(bash(command)).toBe('deny'));
 
   test('says what kept a pattern from applying', () => {
-    expect(verdict('Bash', { command: 'git status > x' })).toMatchObject({ reason: expect.stringContaining('a redirection') });
+    expect(verdict('Bash', { command: 'git status > x' })).toMatchObject({
+      reason: expect.stringContaining('a redirection'),
+    });
   });
 
   test('vouches for neither a way out of the sandbox nor PowerShell', () => {
@@ -149,7 +158,9 @@ describe('path rules', () => {
     ['Write', inProject('src/.env'), 'deny'],
     ['Read', `${home.home}/notes/../keys/id`, 'deny'],
     ['Write', '/etc/hosts', 'deny'],
-  ])('%s case %# gives the expected verdict', (name, target, effect) => expect(file(name, target), target).toBe(effect));
+  ])('%s case %# gives the expected verdict', (name, target, effect) =>
+    expect(file(name, target), target).toBe(effect),
+  );
 
   test('a link that loops is given up on', () => expect(file('Read', inProject('src/loop/x'))).toBe('ask'));
 
@@ -163,8 +174,20 @@ describe('path rules', () => {
 
 describe('other rules', () => {
   const { tool } = policy(home, {
-    allow: ['WebFetch(domain:Example.com)', 'WebFetch(domain:*.bücher.test)', 'mcp__github__*', 'mcp__docs', 'Skill(review)', 'Agent'],
-    deny: ['WebFetch(domain:evil.test)', 'mcp__github__delete_*', 'mcp__docs__write(path:/etc/*)', 'Agent(Deploy)'],
+    allow: [
+      'WebFetch(domain:Example.com)',
+      'WebFetch(domain:*.bücher.test)',
+      'mcp__github__*',
+      'mcp__docs',
+      'Skill(review)',
+      'Agent',
+    ],
+    deny: [
+      'WebFetch(domain:evil.test)',
+      'mcp__github__delete_*',
+      'mcp__docs__write(path:/etc/*)',
+      'Agent(Deploy)',
+    ],
   });
 
   test.each([
@@ -202,13 +225,18 @@ describe('scopes and levels', () => {
       deny: ['Agent'],
       projects: { [`${home.root}/alias/`]: { deny: ['WebSearch'], ask: ['Skill'], allow: ['Agent'] } },
     };
-    const effects = (project: string) => ['WebSearch', 'Skill', 'Agent'].map((name) => policy(home, approvals, { project }).tool(name));
+    const effects = (project: string) =>
+      ['WebSearch', 'Skill', 'Agent'].map((name) => policy(home, approvals, { project }).tool(name));
     expect(effects(inProject('src'))).toEqual(['deny', 'ask', 'deny']);
     expect(effects(`${home.project}-two`)).toEqual(['allow', 'allow', 'deny']);
   });
 
   test('a call from an unknown project asks if any project would object', () => {
-    const { tool } = policy(home, { allow: ['WebSearch', 'Skill'], projects: { [home.project]: { deny: ['WebSearch'] } } }, { project: null });
+    const { tool } = policy(
+      home,
+      { allow: ['WebSearch', 'Skill'], projects: { [home.project]: { deny: ['WebSearch'] } } },
+      { project: null },
+    );
     expect([tool('WebSearch'), tool('Skill')]).toEqual(['ask', 'allow']);
   });
 
@@ -225,7 +253,14 @@ describe('scopes and levels', () => {
     const { file, bash } = policy(home, { level: 'trusted' });
     expect(file(...write)).toBe('allow');
     expect(bash('touch x')).toBe('ask');
-    for (const other of ['.git/hooks/pre-commit', '.claude/settings.json', '.mcp.json', 'src/out/x', 'src/dangling', '../x'])
+    for (const other of [
+      '.git/hooks/pre-commit',
+      '.claude/settings.json',
+      '.mcp.json',
+      'src/out/x',
+      'src/dangling',
+      '../x',
+    ])
       expect(file('Write', inProject(other)), other).toBe('ask');
   });
 
@@ -241,7 +276,11 @@ describe('the override and Gatehouse’s own ground', () => {
   const lax = policy(home, { allow: ['*'], ask: ['Skill'], deny: ['Bash(rm:*)'] }, { override: 'allow' });
 
   test('"allow everything" beats ask rules, but not deny rules, questions or plans', () => {
-    expect([lax.tool('Skill'), lax.bash('echo $(date) > x'), lax.bash('rm x')]).toEqual(['allow', 'allow', 'deny']);
+    expect([lax.tool('Skill'), lax.bash('echo $(date) > x'), lax.bash('rm x')]).toEqual([
+      'allow',
+      'allow',
+      'deny',
+    ]);
     expect(lax.bash('echo "unclosed')).toBe('ask');
     expect([lax.tool('AskUserQuestion'), lax.tool('ExitPlanMode')]).toEqual(['ask', 'ask']);
   });
@@ -267,7 +306,9 @@ describe('the override and Gatehouse’s own ground', () => {
     expect(lax.file('Read', home.paths.endpoint)).toBe('ask');
     expect(lax.file('Write', inProject('src/state/config.json'))).toBe('ask');
     expect(lax.tool('Grep', { path: home.home })).toBe('ask');
-    expect(lax.tool('mcp__files__write', { files: [{ path: inProject('src/state/config.json') }] })).toBe('ask');
+    expect(lax.tool('mcp__files__write', { files: [{ path: inProject('src/state/config.json') }] })).toBe(
+      'ask',
+    );
   });
 
   test('a folder that is merely named like us is not ours', () => {

@@ -104,7 +104,8 @@ export function judge(subject: Subject, grounds: Grounds): Verdict {
   if (guard && rules.deny.includes(guard))
     return ask('nothing', `It may reach a file that the rule ${guard.text} denies.`, guard.text);
   // Deny rules could not look inside such a command.
-  if (override === 'allow' && subject.obstacle !== UNPARSED) return ruling('allow', 'override', 'by the emergency override');
+  if (override === 'allow' && subject.obstacle !== UNPARSED)
+    return ruling('allow', 'override', 'by the emergency override');
   if (rules.level === 'strict') return ask('override', 'The level is strict, so every request asks.');
   const objection = asking ?? guard;
   if (objection) return ask('session', `The rule ${objection.text} asks.`, objection.text);

@@ -64,7 +64,9 @@ export function ruleFor(subject: Subject, userHome: string): string | null {
   const readable = rule.length <= MAX_RULE_LENGTH && !rule.includes('\n');
   const plainTool = /^[\w-]+$/.test(subject.tool) && !/^mcp__(?!.*__)/.test(subject.tool);
   // A path pattern has no dependable way to say a literal star or question mark.
-  const unsayable = subject.family !== 'shell' && (subject.obstacle !== null || /[*?\\]/.test(subject.places[0]?.real.replaceAll(path.sep, '/') ?? ''));
+  const unsayable =
+    subject.family !== 'shell' &&
+    (subject.obstacle !== null || /[*?\\]/.test(subject.places[0]?.real.replaceAll(path.sep, '/') ?? ''));
   if (!readable || !plainTool || unsayable || !ruleSchema.safeParse(rule).success) return null;
   return allowing([parseRule(rule)], subject, { project: subject.project, userHome }).length > 0
     ? rule

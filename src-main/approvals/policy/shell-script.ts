@@ -134,7 +134,9 @@ function read(parser: Parser, source: string, depth: number): Script {
 async function createParser(): Promise<ParseScript> {
   const { Language, Parser } = await import('web-tree-sitter');
   await Parser.init();
-  const grammar = await Language.load(createRequire(import.meta.url).resolve('tree-sitter-bash/tree-sitter-bash.wasm'));
+  const grammar = await Language.load(
+    createRequire(import.meta.url).resolve('tree-sitter-bash/tree-sitter-bash.wasm'),
+  );
   const parser = new Parser().setLanguage(grammar);
   return (source) => read(parser, source, 0);
 }

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import { RULE_EFFECTS, type RuleEffect } from '../../src-main/contract/approvals-config.ts';
+  import type { RuleScope } from '../../src-main/contract/approvals.ts';
+  import { call } from '../lib/index.ts';
+  import { Dialog, Field, Select } from '../ui/index.ts';
+  import { scopeName } from './words.ts';
+
+  let { scopes, onclose }: { scopes: RuleScope[]; onclose: () => void } = $props();
+
+  const EFFECTS = RULE_EFFECTS.map((value) => ({ value, label: value }));
+  const places = $derived([
+    ...scopes.map((scope, value) => ({
+      value,
+      label: scope.kind === 'project' ? scope.project : scopeName(scope),
+    })),
+    { value: -1, label: 'Another project…' },
+  ]);
+  let rule = $state('');
+  let effect = $state<RuleEffect>('ask');
+  let place = $state(0);
+  let project = $state('');
+  const scope = $derived<RuleScope>(scopes[place] ?? { kind: 'project', project: project.trim() });
+</script>
+
+<Dialog
+  title="Add a rule"
+  confirm="Add"
+  onconfirm={() => call('approval.addRule', { scope, effect, rule })}
+  {onclose}
+>
+  <Field
+    label="Rule"
+    hint="As in Claude Code: Bash(git status:*), Edit(/src/**), WebFetch(domain:example.com), mcp__github__*"
+  >
+    {#snippet children(control)}<input
+        {...control}
+        class="mono"
+        required
+        spellcheck="false"
+        bind:value={rule}
+      />{/snippet}
+  </Field>
+  <Field label="Effect">
+    {#snippet children(control)}<Select {...control} options={EFFECTS} bind:value={effect} />{/snippet}
+  </Field>
+  <Field label="Scope">
+    {#snippet children(control)}<Select {...control} options={places} bind:value={place} />{/snippet}
+  </Field>
+  {#if place === -1}
+    <Field label="Project folder" hint="A full path, or one that starts with ~/">
+      {#snippet children(control)}<input
+          {...control}
+          required
+          spellcheck="false"
+          bind:value={project}
+        />{/snippet}
+    </Field>
+  {/if}
+</Dialog>

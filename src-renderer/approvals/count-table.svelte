@@ -1,0 +1,40 @@
+<script lang="ts">
+  import { formatNumber } from '../lib/index.ts';
+  import { Card } from '../ui/index.ts';
+
+  interface Props {
+    title: string;
+    columns: string[];
+    rows: [name: string, ...counts: number[]][];
+  }
+  let { title, columns, rows }: Props = $props();
+</script>
+
+<Card {title} flush>
+  <table>
+    <thead>
+      <tr>
+        {#each columns as column (column)}<th>{column}</th>{/each}
+      </tr>
+    </thead>
+    <tbody>
+      {#each rows as [name, ...counts] (name)}
+        <tr>
+          <td>{name}</td>
+          {#each counts as count, index (index)}<td class="number">{formatNumber(count)}</td>{/each}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</Card>
+
+<style>
+  td:first-child {
+    overflow-wrap: anywhere;
+  }
+  th + th,
+  td + td {
+    width: 96px;
+    text-align: right;
+  }
+</style>

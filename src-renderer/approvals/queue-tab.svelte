@@ -1,0 +1,81 @@
+<script lang="ts">
+  import Inbox from '@lucide/svelte/icons/inbox';
+  import type { ApprovalRequest } from '../../src-main/contract/approvals.ts';
+  import { call, formatAgo, go, live } from '../lib/index.ts';
+  import { Button, CodeBlock, EmptyState, ListDetail, Loaded, VirtualList } from '../ui/index.ts';
+  import ClosedRequest from './closed-request.svelte';
+  import RequestDetail from './request-detail.svelte';
+  import { folderName, SOURCES } from './words.ts';
+
+  let { selected }: { selected: string | undefined } = $props();
+
+  const queue = live(() => call('approval.list', {}), ['approval']);
+  const select = (request?: ApprovalRequest): void => go({ view: 'approvals', item: request?.id ?? 'queue' });
+
+  // The choice is pinned, so that an answer given elsewhere never slides another request under the pointer.
+  $effect(() => {
+    const [first] = queue.data ?? [];
+    if (selected === undefined && first) select(first);
+  });
+
+  async function moveOn(): Promise<void> {
+    await queue.reload();
+    select(queue.data?.find(({ id }) => id !== selected));
+  }
+</script>
+
+<Loaded query={queue}>
+  {#snippet children(requests)}
+    {#if requests.length === 0 && selected === undefined}
+      <EmptyState
+        icon={Inbox}
+        title="No request is waiting"
+        text="Claude Code’s permission prompts show here, in the tray and as notifications, once it is connected."
+      >
+        <CodeBlock label="Command" text="gatehouse claude connect --approvals" />
+      </EmptyState>
+    {:else}
+      <ListDetail listWidth={280}>
+        {#snippet list()}
+          {#if requests.length === 0}
+            <EmptyState title="No request is waiting" />
+          {:else}
+            <VirtualList
+              label="Waiting requests"
+              items={requests}
+              key={({ id }) => id}
+              rowHeight={56}
+              {selected}
+              onselect={select}
+            >
+              {#snippet row({ presentation, project, source, requestedAt })}
+                {const isCommand = $derived(presentation.kind === 'command')}
+                <div class="grow">
+                  <p class={['truncate', { mono: isCommand }]}>
+                    {isCommand ? presentation.text.slice(0, 200).split('\n')[0] : presentation.title}
+                  </p>
+                  <p class="muted small truncate">
+                    {project === null ? SOURCES[source] : folderName(project)} · {formatAgo(requestedAt)}
+                  </p>
+                </div>
+              {/snippet}
+            </VirtualList>
+          {/if}
+        {/snippet}
+        {#snippet detail()}
+          {const request = $derived(requests.find(({ id }) => id === selected))}
+          {#key selected}
+            {#if request}
+              <RequestDetail {request} onanswered={moveOn} />
+            {:else if selected !== undefined}
+              <ClosedRequest id={selected} />
+              <div class="row">
+                <Button onclick={moveOn}>{requests.length > 0 ? 'Next request' : 'Back to the queue'}</Button>
+              </div>
+            {/if}
+          {/key}
+        {/snippet}
+      </ListDetail>
+    {/if}
+  {/snippet}
+</Loaded>

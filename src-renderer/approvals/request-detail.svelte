@@ -1,0 +1,124 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import type { ApprovalRequest } from '../../src-main/contract/approvals.ts';
+  import type { Input } from '../../src-main/contract/index.ts';
+  import { call, formatDuration, now, toast } from '../lib/index.ts';
+  import { Badge, Button, CodeBlock } from '../ui/index.ts';
+  import DiffText from './diff-text.svelte';
+  import QuestionField from './question-field.svelte';
+  import { scopeName, SOURCES } from './words.ts';
+
+  let { request, onanswered }: { request: ApprovalRequest; onanswered: () => Promise<void> } = $props();
+
+  /** The second half of a double click must not allow the next request. */
+  const ARMING_MS = 500;
+  const LABELS = { command: 'Command', plan: 'Plan', json: 'Input' };
+
+  const { presentation, sessionOffer, ruleOffer } = $derived(request);
+  let armed = $state(false);
+  let message = $state('');
+  let answers = $state<(number | string)[][]>([]);
+  const unanswered = $derived(presentation.questions.some((_, index) => !answers[index]?.length));
+  const allowWords = $derived.by(() => {
+    if (presentation.kind === 'question') return 'Send answers';
+    if (presentation.kind === 'plan') return 'Approve plan';
+    return request.risk === 'safe' ? 'Allow' : 'Allow once';
+  });
+
+  onMount(() => {
+    const timer = setTimeout(() => (armed = true), ARMING_MS);
+    return () => clearTimeout(timer);
+  });
+
+  async function answer(given: Omit<Input<'approval.answer'>, 'id'>): Promise<void> {
+    const { summary } = await call('approval.answer', { id: request.id, ...given });
+    toast(summary);
+    await onanswered();
+  }
+</script>
+
+<header class="row">
+  <h2 class="grow">{presentation.title}</h2>
+  <Badge tone={request.risk === 'safe' ? 'ok' : 'attention'}>
+    {request.risk === 'safe' ? 'Safe' : 'Dangerous'}
+  </Badge>
+</header>
+
+<dl class="facts">
+  <dt>Project</dt>
+  <dd>{request.project ?? 'Unknown'}</dd>
+  <dt>From</dt>
+  <dd>
+    {request.client} · {SOURCES[request.source]}{request.channelId
+      ? ` · Discord channel ${request.channelId}`
+      : ''}
+  </dd>
+  <dt>Tool</dt>
+  <dd>{request.tool}</dd>
+  <dt>Why it asks</dt>
+  <dd>{request.reason}</dd>
+  <dt>Expires in</dt>
+  <dd class="number">{formatDuration(Math.max(1000, Date.parse(request.deadline) - now()))}</dd>
+</dl>
+
+<!-- The input is never boxed in, and the buttons come after it, so nothing is allowed without passing its end. -->
+{#if presentation.kind === 'diff'}
+  <DiffText text={presentation.text} />
+{:else if presentation.kind === 'question'}
+  {#each presentation.questions as question, index (index)}
+    <QuestionField {question} onchange={(given) => (answers[index] = given)} />
+  {/each}
+{:else}
+  <CodeBlock label={LABELS[presentation.kind]} text={presentation.text} />
+{/if}
+
+<div class="row wrap">
+  <input
+    class="grow"
+    aria-label="Message for Claude, sent with a denial"
+    placeholder="If you deny, tell Claude why (optional)"
+    bind:value={message}
+  />
+  <Button onclick={() => answer({ decision: 'deny', message })}>Deny</Button>
+  <Button
+    variant="primary"
+    disabled={!armed || unanswered}
+    onclick={() => answer({ decision: 'allow', answers: $state.snapshot(answers) })}
+  >
+    {allowWords}
+  </Button>
+</div>
+
+{#if sessionOffer}
+  <div class="offer row">
+    <p class="grow muted">Until this session ends, allow {sessionOffer}.</p>
+    <Button disabled={!armed} onclick={() => answer({ decision: 'allow', remember: 'session' })}>
+      Allow for this session
+    </Button>
+  </div>
+{/if}
+{#if ruleOffer}
+  <div class="offer row">
+    <p class="grow muted">
+      {scopeName(ruleOffer.scope)}: always allow <code>{ruleOffer.rules.join(', ')}</code>
+    </p>
+    <Button disabled={!armed} onclick={() => answer({ decision: 'allow', remember: 'rule' })}>
+      Allow and save rule
+    </Button>
+  </div>
+{/if}
+
+<style>
+  h2,
+  .offer p {
+    overflow-wrap: anywhere;
+  }
+  input {
+    flex-basis: 200px;
+  }
+  .offer {
+    gap: var(--space-4);
+    padding-top: var(--space-4);
+    border-top: 1px solid var(--border);
+  }
+</style>

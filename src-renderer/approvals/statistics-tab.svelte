@@ -1,0 +1,76 @@
+<script lang="ts">
+  import ChartColumn from '@lucide/svelte/icons/chart-column';
+  import type { Decider } from '../../src-main/contract/approvals.ts';
+  import { call, formatDuration, formatNumber, formatPercent, live } from '../lib/index.ts';
+  import { EmptyState, Loaded, Select, Stat } from '../ui/index.ts';
+  import CountTable from './count-table.svelte';
+  import { DECIDERS } from './words.ts';
+
+  const PERIODS = [
+    { value: 1, label: 'Last 24 hours' },
+    { value: 7, label: 'Last 7 days' },
+    { value: 30, label: 'Last 30 days' },
+    { value: undefined, label: 'All time' },
+  ];
+  let days = $state<number | undefined>(30);
+  const statistics = live(() => call('approval.stats', { days }), ['approval.changed']);
+</script>
+
+<div class="row"><Select label="Period" options={PERIODS} bind:value={days} /></div>
+<Loaded query={statistics}>
+  {#snippet children({ total, outcomes, deciders, medianWaitMs, tools, rules })}
+    {#if total === 0}
+      <EmptyState
+        icon={ChartColumn}
+        title="No requests in this period"
+        text="Once there are some, this shows which tools ask most often."
+      />
+    {:else}
+      <div class="figures">
+        <Stat label="Requests" value={formatNumber(total)} note="{formatNumber(outcomes.expired)} expired" />
+        <Stat
+          label="Allowed"
+          value={formatNumber(outcomes.allowed)}
+          note={formatPercent(outcomes.allowed / total)}
+        />
+        <Stat
+          label="Denied"
+          value={formatNumber(outcomes.denied)}
+          note={formatPercent(outcomes.denied / total)}
+        />
+        <Stat
+          label="Median wait"
+          value={medianWaitMs === null ? '–' : formatDuration(medianWaitMs)}
+          note="for a person’s answer"
+        />
+      </div>
+      <CountTable
+        title="Most requested tools"
+        columns={['Tool', 'Requests', 'Allowed', 'Denied', 'Asked you']}
+        rows={tools.map((row) => [row.tool, row.total, row.allowed, row.denied, row.asked])}
+      />
+      <CountTable
+        title="What ended them"
+        columns={['Ended by', 'Requests']}
+        rows={Object.entries(deciders)
+          .sort(([, a], [, b]) => b - a)
+          .map(([decider, count]) => [DECIDERS[decider as Decider], count])}
+      />
+      {#if rules.length > 0}
+        <CountTable
+          title="Most used rules"
+          columns={['Rule', 'Requests']}
+          rows={rules.map((row) => [row.rule, row.total])}
+        />
+      {/if}
+    {/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  .figures {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
+    gap: var(--space-3);
+  }
+</style>

@@ -1,0 +1,50 @@
+import type { ApprovalLevel } from '../../src-main/contract/approvals-config.ts';
+import type { Decider, Decision, Outcome, RuleScope } from '../../src-main/contract/approvals.ts';
+import type { Level } from '../../src-main/contract/servers.ts';
+
+export const SOURCES: Record<Decision['source'], string> = {
+  terminal: 'Terminal session',
+  headless: 'Headless run',
+  proxy: 'Proxied call',
+  settings: 'Settings',
+};
+
+export const OUTCOME_LOOKS: Record<Outcome, { level: Level; word: string }> = {
+  allowed: { level: 'ok', word: 'Allowed' },
+  denied: { level: 'failed', word: 'Denied' },
+  expired: { level: 'attention', word: 'Expired' },
+  withdrawn: { level: 'off', word: 'Withdrawn' },
+};
+
+export function lookOf({ source, outcome }: Decision): { level: Level; word: string } {
+  return source === 'settings' ? { level: 'off', word: 'Changed' } : OUTCOME_LOOKS[outcome];
+}
+
+export const DECIDERS: Record<Decider, string> = {
+  person: 'A person',
+  rule: 'A rule',
+  session: 'An earlier answer in the session',
+  level: 'A level',
+  override: 'The override',
+  timeout: 'The time limit',
+  shutdown: 'Gatehouse stopping',
+  caller: 'The caller leaving',
+};
+
+export const LEVEL_LABELS: Record<ApprovalLevel, string> = {
+  read_only: 'Read only: deny dangerous tools',
+  strict: 'Strict: ask every time',
+  standard: 'Standard: follow the rules',
+  trusted: 'Trusted: allow edits in the project',
+};
+
+export function folderName(folder: string): string {
+  return folder.split(/[\\/]/).findLast(Boolean) ?? folder;
+}
+
+export function scopeName(scope: RuleScope): string {
+  if (scope.kind === 'global') return 'Everywhere';
+  return scope.kind === 'project'
+    ? `Project ${folderName(scope.project)}`
+    : `Discord channel ${scope.channelId}`;
+}
