@@ -40,8 +40,10 @@ function faultIn(message: unknown): string | undefined {
   if (Array.isArray(message)) return 'it is a batch; send each message on its own';
   if (!isObject(message) || message.jsonrpc !== '2.0') return 'it lacks "jsonrpc": "2.0"';
   const { id, method, params, result, error } = message;
-  if (id !== undefined && id !== null && typeof id !== 'string' && typeof id !== 'number') return 'its id is no string or number';
-  if (method === undefined) return isObject(result) || isObject(error) ? undefined : 'it has no method, result or error';
+  if (id !== undefined && id !== null && typeof id !== 'string' && typeof id !== 'number')
+    return 'its id is no string or number';
+  if (method === undefined)
+    return isObject(result) || isObject(error) ? undefined : 'it has no method, result or error';
   if (typeof method !== 'string') return 'its method is no string';
   return params === undefined || isObject(params) ? undefined : 'its params are no object';
 }
@@ -57,14 +59,20 @@ export function parseMessage(text: string): Message {
   const fault = faultIn(message);
   if (fault) throw new RpcError(RPC_CODES.invalidRequest, `The message is not JSON-RPC: ${fault}.`);
   if (text.length > 2 * MAX_NESTING && nestsTooDeep(message as Message, 1)) {
-    throw new RpcError(RPC_CODES.invalidRequest, `The message nests more than ${MAX_NESTING} levels deep. Flatten it.`);
+    throw new RpcError(
+      RPC_CODES.invalidRequest,
+      `The message nests more than ${MAX_NESTING} levels deep. Flatten it.`,
+    );
   }
   if (!LONG_INTEGER.test(text)) return message as Message;
   return { ...(JSON.parse(text, keepLongIntegers) as Message), id: (message as Message).id };
 }
 
 export function tooLarge(): RpcError {
-  return new RpcError(RPC_CODES.invalidRequest, 'The message is larger than 64 MiB. Send or ask for less at a time.');
+  return new RpcError(
+    RPC_CODES.invalidRequest,
+    'The message is larger than 64 MiB. Send or ask for less at a time.',
+  );
 }
 
 const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"\\\p{Cc}]*")`;
@@ -80,7 +88,8 @@ export function salvageId(text: string): RequestId | null {
 }
 
 export function errorResponse(id: RequestId | null, error: unknown): Message {
-  const { code, message, data } = error instanceof RpcError ? error : new RpcError(RPC_CODES.internal, explain(error));
+  const { code, message, data } =
+    error instanceof RpcError ? error : new RpcError(RPC_CODES.internal, explain(error));
   return { jsonrpc: '2.0', id, error: { code, message, data } };
 }
 

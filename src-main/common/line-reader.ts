@@ -58,6 +58,7 @@ export class LineReader {
     this.#size += part.length;
     if (this.#size <= this.#limit) return;
     const all = Buffer.concat(this.#parts);
-    if (all.length > 2 * KEPT_BYTES) this.#parts = [Buffer.concat([all.subarray(0, KEPT_BYTES), all.subarray(-KEPT_BYTES)])];
+    if (all.length > 2 * KEPT_BYTES)
+      this.#parts = [Buffer.concat([all.subarray(0, KEPT_BYTES), all.subarray(-KEPT_BYTES)])];
   }
 }

@@ -34,7 +34,13 @@ function listLinuxProcesses(): ProcessRow[] {
     // Nothing older than we are can be ours, and a zombie is already dead.
     if (!(Number(stat[19]) >= ourStart) || stat[0] === 'Z') return [];
     const mark = MARK.exec(readProcFile(pid, 'environ'))?.[1] ?? '';
-    return { pid: Number(pid), parent: Number(stat[1]), group: Number(stat[2]), mark, isStopped: stat[0] === 'T' };
+    return {
+      pid: Number(pid),
+      parent: Number(stat[1]),
+      group: Number(stat[2]),
+      mark,
+      isStopped: stat[0] === 'T',
+    };
   });
 }
 
@@ -50,6 +56,7 @@ async function listProcesses(): Promise<ProcessRow[]> {
       parent: Number(parent),
       group: Number(group),
       mark: MARK.exec(line)?.[1] ?? '',
+      isStopped: state.startsWith('T'),
     };
   });
 }

@@ -2,7 +2,13 @@
 import { isObject, type JsonObject, objectOr } from './mcp.ts';
 
 /** Revisions that open with `initialize`, newest first. */
-export const SESSION_REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05', '2024-10-07'] as const;
+export const SESSION_REVISIONS = [
+  '2025-11-25',
+  '2025-06-18',
+  '2025-03-26',
+  '2024-11-05',
+  '2024-10-07',
+] as const;
 
 /** The revision in which every request stands alone. */
 export const STATELESS_REVISION = '2026-07-28';
@@ -63,8 +69,12 @@ export function mirroredArguments(schema: unknown, value: unknown): [header: str
   if (!isObject(schema)) return [];
   const name = schema['x-mcp-header'];
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
-    return typeof name === 'string' && HEADER_TOKEN.test(name) ? [[`mcp-param-${name.toLowerCase()}`, String(value)]] : [];
+    return typeof name === 'string' && HEADER_TOKEN.test(name)
+      ? [[`mcp-param-${name.toLowerCase()}`, String(value)]]
+      : [];
   }
   if (!isObject(value)) return [];
-  return Object.entries(objectOr(schema.properties)).flatMap(([key, inner]) => mirroredArguments(inner, value[key]));
+  return Object.entries(objectOr(schema.properties)).flatMap(([key, inner]) =>
+    mirroredArguments(inner, value[key]),
+  );
 }

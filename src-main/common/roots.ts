@@ -14,7 +14,9 @@ export function askForRoots(ask: Ask, key?: string): Promise<JsonObject> {
 /** Two spellings of one folder are one project. Undefined if there is no such folder. */
 export function realProject(folder: unknown): string | undefined {
   try {
-    return typeof folder === 'string' && folder !== '' ? realpathSync.native(folder.startsWith('file:') ? fileURLToPath(folder) : folder) : undefined;
+    return typeof folder === 'string' && folder !== ''
+      ? realpathSync.native(folder.startsWith('file:') ? fileURLToPath(folder) : folder)
+      : undefined;
   } catch {
     return undefined;
   }

@@ -51,7 +51,11 @@ export class Listener implements Lifecycle {
   readonly #runs = new Map<string, RunIdentity>();
   readonly #edge = new HttpEdge();
   readonly #bridges = new Set<Duplex>();
-  readonly #server = createServer({ noDelay: true, keepAliveTimeout: 65_000, shouldUpgradeCallback: ({ headers }) => headers.upgrade === BRIDGE_UPGRADE });
+  readonly #server = createServer({
+    noDelay: true,
+    keepAliveTimeout: 65_000,
+    shouldUpgradeCallback: ({ headers }) => headers.upgrade === BRIDGE_UPGRADE,
+  });
 
   readonly runTokens: RunTokens = {
     issue: (run) => {
@@ -131,7 +135,9 @@ export class Listener implements Lifecycle {
       this.#bridges.add(socket.on('close', () => this.#bridges.delete(socket)));
     } catch (cause) {
       const error = this.#failure(cause);
-      socket.end(`HTTP/1.1 ${statusOf(error)} Refused\r\nconnection: close\r\n\r\n${JSON.stringify({ error })}`);
+      socket.end(
+        `HTTP/1.1 ${statusOf(error)} Refused\r\nconnection: close\r\n\r\n${JSON.stringify({ error })}`,
+      );
     }
   }
 

@@ -19,9 +19,17 @@ export interface ProxyFeature extends Router, Lifecycle {
   health(): Pick<AppStatus, 'health' | 'summary' | 'servers'>;
 }
 
-export function createProxy(host: Host, ports: CallServices & { trust: Trust; signIn: SignIn }): ProxyFeature {
+export function createProxy(
+  host: Host,
+  ports: CallServices & { trust: Trust; signIn: SignIn },
+): ProxyFeature {
   const listeners = new Listeners((name) => supervisor.find(name));
-  const supervisor: Supervisor = new Supervisor({ ...host, ...ports, memory: new ServerMemory(host), audience: listeners });
+  const supervisor: Supervisor = new Supervisor({
+    ...host,
+    ...ports,
+    memory: new ServerMemory(host),
+    audience: listeners,
+  });
   const router = createRouter(supervisor, listeners, ports);
   watchGroups(supervisor, (group) => listeners.groupChanged(group));
   return {

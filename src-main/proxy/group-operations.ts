@@ -7,10 +7,15 @@ import { disableServers, enableServers } from './supervisor/modes.ts';
 import type { Server } from './supervisor/server.ts';
 import type { Supervisor } from './supervisor/supervisor.ts';
 
-type GroupHandlers = Handlers<Pick<typeof serverOperations, Extract<keyof typeof serverOperations, `group.${string}`>>>;
+type GroupHandlers = Handlers<
+  Pick<typeof serverOperations, Extract<keyof typeof serverOperations, `group.${string}`>>
+>;
 
 /** Reports each group that changes, whether by an operation or by hand. */
-export function watchGroups({ context: { config, events } }: Supervisor, onChange: (group: string) => void): void {
+export function watchGroups(
+  { context: { config, events } }: Supervisor,
+  onChange: (group: string) => void,
+): void {
   let before = config.current.groups;
   events.subscribe((event) => {
     if (event.type !== 'config.changed') return;
@@ -30,7 +35,8 @@ export function groupHandlers(supervisor: Supervisor): GroupHandlers {
 
   function membersOf(name: string): Server[] {
     const members = own(config.current.groups, name);
-    if (!members) throw new GatehouseError('not_found', `There is no group "${name}".`, 'See "gatehouse group list".');
+    if (!members)
+      throw new GatehouseError('not_found', `There is no group "${name}".`, 'See "gatehouse group list".');
     return members.flatMap((member) => supervisor.find(member) ?? []);
   }
 

@@ -13,7 +13,9 @@ import { isSwitchedOff } from './supervisor/state-machine.ts';
 import { statusOf } from './supervisor/status.ts';
 import type { Supervisor } from './supervisor/supervisor.ts';
 
-type ServerHandlers = Handlers<Pick<typeof serverOperations, Extract<keyof typeof serverOperations, `server.${string}`>>>;
+type ServerHandlers = Handlers<
+  Pick<typeof serverOperations, Extract<keyof typeof serverOperations, `server.${string}`>>
+>;
 
 function toolsOf({ name: server, entry, speaker, hold }: Server): ServerDetail['toolList'] {
   const tools = hold === null ? [...(speaker.offer?.tools.byName.values() ?? [])] : [];
@@ -27,14 +29,27 @@ function toolsOf({ name: server, entry, speaker, hold }: Server): ServerDetail['
   }));
 }
 
-async function addServer(supervisor: Supervisor, name: string, given: ServerEntry, trusted: boolean, caller: Caller): Promise<ServerStatus> {
+async function addServer(
+  supervisor: Supervisor,
+  name: string,
+  given: ServerEntry,
+  trusted: boolean,
+  caller: Caller,
+): Promise<ServerStatus> {
   const { config, trust, memory } = supervisor.context;
   const mode = given.startup_mode ?? 'active';
   const isPlainlyOn = mode === 'active' || mode === 'quarantined';
-  const entry: ServerEntry = { ...given, startup_mode: isPlainlyOn ? (trusted ? 'active' : 'quarantined') : mode };
+  const entry: ServerEntry = {
+    ...given,
+    startup_mode: isPlainlyOn ? (trusted ? 'active' : 'quarantined') : mode,
+  };
   await config.edit(({ mcpServers }) => {
     if (Object.hasOwn(mcpServers, name)) {
-      throw new GatehouseError('conflict', `There is a server "${name}" already.`, 'Choose another name, or remove that one first.');
+      throw new GatehouseError(
+        'conflict',
+        `There is a server "${name}" already.`,
+        'Choose another name, or remove that one first.',
+      );
     }
     // An earlier server of this name may have been deleted by hand, and its trust must not pass to this one.
     trust.forget(name);
@@ -53,7 +68,10 @@ async function removeServer(supervisor: Supervisor, name: string): Promise<void>
     { path: ['mcpServers', name] },
     ...Object.entries(groups)
       .filter(([, members]) => members.includes(name))
-      .map(([group, members]) => ({ path: ['groups', group], value: members.filter((member) => member !== name) })),
+      .map(([group, members]) => ({
+        path: ['groups', group],
+        value: members.filter((member) => member !== name),
+      })),
   ]);
   trust.forget(name);
   memory.forget(name);
@@ -62,17 +80,25 @@ async function removeServer(supervisor: Supervisor, name: string): Promise<void>
 
 async function tryTool(router: Router, { name, entry }: Server, params: JsonObject): Promise<JsonObject> {
   const endpoint = router.endpointAt(`/mcp/servers/${name}`);
-  const client: Client = { id: randomUUID(), name: 'Gatehouse', capabilities: {}, project: realProject(entry.default_project) };
+  const client: Client = {
+    id: randomUUID(),
+    name: 'Gatehouse',
+    capabilities: {},
+    project: realProject(entry.default_project),
+  };
   const exchange: Exchange = {
     client,
     signal: new AbortController().signal,
     notify: () => undefined,
-    ask: (method) => Promise.reject(new RpcError(RPC_CODES.methodNotFound, `A trial call cannot answer ${method}.`)),
+    ask: (method) =>
+      Promise.reject(new RpcError(RPC_CODES.methodNotFound, `A trial call cannot answer ${method}.`)),
   };
   try {
     return await endpoint.handle('tools/call', params, exchange);
   } catch (error) {
-    throw error instanceof RpcError ? new GatehouseError('unavailable', error.message, 'Check the tool’s name and arguments.') : error;
+    throw error instanceof RpcError
+      ? new GatehouseError('unavailable', error.message, 'Check the tool’s name and arguments.')
+      : error;
   } finally {
     endpoint.release(client);
   }
@@ -80,7 +106,10 @@ async function tryTool(router: Router, { name, entry }: Server, params: JsonObje
 
 export function serverHandlers(supervisor: Supervisor, router: Router): ServerHandlers {
   const { context } = supervisor;
-  const statusAfter = async (name: string, work: (server: Server) => Promise<void>): Promise<ServerStatus> => {
+  const statusAfter = async (
+    name: string,
+    work: (server: Server) => Promise<void>,
+  ): Promise<ServerStatus> => {
     await work(supervisor.get(name));
     return statusOf(supervisor.get(name));
   };
@@ -102,7 +131,12 @@ export function serverHandlers(supervisor: Supervisor, router: Router): ServerHa
     'server.restart': ({ name }) => {
       const server = supervisor.get(name);
       const { state, remedy } = statusOf(server);
-      if (isSwitchedOff(state)) throw new GatehouseError('unavailable', `${name} is ${state}, so it was not started.`, remedy?.text ?? '');
+      if (isSwitchedOff(state))
+        throw new GatehouseError(
+          'unavailable',
+          `${name} is ${state}, so it was not started.`,
+          remedy?.text ?? '',
+        );
       server.restart();
       return statusOf(server);
     },
@@ -112,12 +146,18 @@ export function serverHandlers(supervisor: Supervisor, router: Router): ServerHa
       const server = supervisor.get(name);
       const { offer } = server.speaker;
       if (offer && !offer.tools.byName.has(tool) && !server.entry.disabled_tools?.includes(tool)) {
-        throw new GatehouseError('not_found', `${name} has no tool "${tool}".`, 'Use the server’s own name for it, without a prefix.');
+        throw new GatehouseError(
+          'not_found',
+          `${name} has no tool "${tool}".`,
+          'Use the server’s own name for it, without a prefix.',
+        );
       }
       await context.config.edit(({ mcpServers }) => {
         const others = (mcpServers[name]?.disabled_tools ?? []).filter((other) => other !== tool);
         const disabled = enabled ? others : [...others, tool];
-        return [{ path: ['mcpServers', name, 'disabled_tools'], value: disabled.length > 0 ? disabled : undefined }];
+        return [
+          { path: ['mcpServers', name, 'disabled_tools'], value: disabled.length > 0 ? disabled : undefined },
+        ];
       });
       return DONE;
     },

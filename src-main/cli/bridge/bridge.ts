@@ -2,7 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import type { BridgeHello } from '../../common/bridge-protocol.ts';
 import { connectToInstance, type ProvenConnection } from '../../common/instance-client.ts';
-import { errorResponse, isRequest, type Message, parseMessage, type RequestId, salvageId, tooLarge } from '../../common/json-rpc.ts';
+import {
+  errorResponse,
+  isRequest,
+  type Message,
+  parseMessage,
+  type RequestId,
+  salvageId,
+  tooLarge,
+} from '../../common/json-rpc.ts';
 import { MAX_UNREAD_BYTES } from '../../common/limits.ts';
 import { LineReader } from '../../common/line-reader.ts';
 import { resolvePaths } from '../../common/paths.ts';
@@ -103,7 +111,10 @@ export class Bridge {
       const connection = await this.#find();
       if (connection) this.#attach(await upgrade(connection, this.#route));
     } catch (error) {
-      const ids = [...this.#ledger.takeAwaited(), ...this.#waiting.splice(0).flatMap(({ message }) => (isRequest(message) ? message.id : []))];
+      const ids = [
+        ...this.#ledger.takeAwaited(),
+        ...this.#waiting.splice(0).flatMap(({ message }) => (isRequest(message) ? message.id : [])),
+      ];
       if (ids.length > 0) process.stderr.write(`${explain(error)}\n`);
       this.#fail(ids, error);
     } finally {
@@ -112,7 +123,13 @@ export class Bridge {
   }
 
   #attach(socket: Socket): void {
-    const output = new LineReader({ line: (line) => this.#fromInstance(line), overlong: (ends) => this.#fail([salvageId(ends)], tooLarge()) }, MAX_UNREAD_BYTES);
+    const output = new LineReader(
+      {
+        line: (line) => this.#fromInstance(line),
+        overlong: (ends) => this.#fail([salvageId(ends)], tooLarge()),
+      },
+      MAX_UNREAD_BYTES,
+    );
     socket.on('data', (chunk: Buffer) => output.push(chunk)).on('close', () => this.#detach());
     const hello: BridgeHello = {
       id: this.#id,
@@ -129,7 +146,11 @@ export class Bridge {
   #detach(): void {
     this.#socket = undefined;
     this.#lostAt = Date.now();
-    const cause = new GatehouseError('not_running', 'The connection to Gatehouse ended during this call.', 'It may have run, so it was not repeated.');
+    const cause = new GatehouseError(
+      'not_running',
+      'The connection to Gatehouse ended during this call.',
+      'It may have run, so it was not repeated.',
+    );
     this.#fail(this.#ledger.takeUnrepeatable(), cause);
     void this.#dial();
   }

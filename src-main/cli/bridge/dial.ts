@@ -12,7 +12,10 @@ import { codeOf, type Failure, fromFailure, GatehouseError } from '../../contrac
 const START_TIMEOUT_MS = 20_000;
 const POLL_MS = 40;
 
-export async function waitForInstance(paths: Paths, timeoutMs: number): Promise<ProvenConnection | undefined> {
+export async function waitForInstance(
+  paths: Paths,
+  timeoutMs: number,
+): Promise<ProvenConnection | undefined> {
   for (const deadline = Date.now() + timeoutMs; ; await sleep(POLL_MS)) {
     const connection = await connectToInstance(paths);
     if (connection || Date.now() >= deadline) return connection;
@@ -21,7 +24,10 @@ export async function waitForInstance(paths: Paths, timeoutMs: number): Promise<
 
 /** Of many bridges that find nothing running, one starts the instance while the others wait for the lock. */
 export async function startInstance(paths: Paths): Promise<ProvenConnection> {
-  const [{ withFileLock }, { startDetachedInstance }] = await Promise.all([import('../../common/file-lock.ts'), import('../start-instance.ts')]);
+  const [{ withFileLock }, { startDetachedInstance }] = await Promise.all([
+    import('../../common/file-lock.ts'),
+    import('../start-instance.ts'),
+  ]);
   mkdirSync(paths.home, { recursive: true, mode: 0o700 });
   const connection = await withFileLock(path.join(paths.home, 'starting'), async () => {
     const started = await connectToInstance(paths);
@@ -33,13 +39,22 @@ export async function startInstance(paths: Paths): Promise<ProvenConnection> {
     return waitForInstance(paths, START_TIMEOUT_MS);
   });
   if (connection) return connection;
-  throw new GatehouseError('not_running', 'Gatehouse is not running, and did not start.', 'Run "gatehouse serve" to see why.');
+  throw new GatehouseError(
+    'not_running',
+    'Gatehouse is not running, and did not start.',
+    'Run "gatehouse serve" to see why.',
+  );
 }
 
 export function upgrade(connection: ProvenConnection, route: string): Promise<Socket> {
-  const headers = { authorization: `Bearer ${connection.endpoint.clientToken}`, connection: 'upgrade', upgrade: BRIDGE_UPGRADE };
+  const headers = {
+    authorization: `Bearer ${connection.endpoint.clientToken}`,
+    connection: 'upgrade',
+    upgrade: BRIDGE_UPGRADE,
+  };
   return new Promise((resolve, reject) => {
-    const lost = (): void => reject(new GatehouseError('not_running', 'Gatehouse stopped while we connected.', 'Try again.'));
+    const lost = (): void =>
+      reject(new GatehouseError('not_running', 'Gatehouse stopped while we connected.', 'Try again.'));
     const refused = (response: IncomingMessage): void =>
       void json(response)
         .then((body) => reject(fromFailure((body as { error: Failure }).error)), lost)

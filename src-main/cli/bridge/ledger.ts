@@ -2,7 +2,8 @@ import type { Message, Request, RequestId } from '../../common/json-rpc.ts';
 import type { JsonObject } from '../../common/mcp.ts';
 
 /** Requests that change nothing, and so may be sent again after a lost connection. */
-const REPEATABLE = /^(?:initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|resources\/.*|.*\/list)$/;
+const REPEATABLE =
+  /^(?:initialize|ping|server\/discover|subscriptions\/listen|logging\/setLevel|resources\/.*|.*\/list)$/;
 const REPLAY_ID = 'gatehouse-replay';
 
 /** A listen stream has no answer to wait for. */
@@ -24,7 +25,8 @@ export class Ledger {
   sent(message: Message): void {
     const { id, method, params } = message;
     if (method === 'notifications/cancelled') this.#open.delete(params?.requestId as RequestId);
-    else if (method && id !== undefined && id !== null) this.#open.set(id, REPEATABLE.test(method) ? (message as Request) : undefined);
+    else if (method && id !== undefined && id !== null)
+      this.#open.set(id, REPEATABLE.test(method) ? (message as Request) : undefined);
   }
 
   /** Returns whether the response is for the client, and not for a replay of ours. */
@@ -46,7 +48,10 @@ export class Ledger {
   }
 
   toReplay(): Request[] {
-    const standing = [...this.#standing.values()].map((request, index) => ({ ...request, id: `${REPLAY_ID}-${index}` }));
+    const standing = [...this.#standing.values()].map((request, index) => ({
+      ...request,
+      id: `${REPLAY_ID}-${index}`,
+    }));
     return [...standing, ...[...this.#open.values()].filter((request) => request !== undefined)];
   }
 

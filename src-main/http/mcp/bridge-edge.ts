@@ -1,7 +1,14 @@
 import type { Duplex } from 'node:stream';
 import { BRIDGE_UPGRADE, type BridgeHello } from '../../common/bridge-protocol.ts';
 import type { Log } from '../../common/host.ts';
-import { errorResponse, isRequest, type Message, parseMessage, salvageId, tooLarge } from '../../common/json-rpc.ts';
+import {
+  errorResponse,
+  isRequest,
+  type Message,
+  parseMessage,
+  salvageId,
+  tooLarge,
+} from '../../common/json-rpc.ts';
 import { MAX_UNREAD_BYTES } from '../../common/limits.ts';
 import { LineReader } from '../../common/line-reader.ts';
 import type { Client, Endpoint } from '../../common/mcp.ts';
@@ -10,7 +17,13 @@ import { introduce } from './client-abilities.ts';
 import { type Reply, Session } from './session.ts';
 
 function openSession(endpoint: Endpoint, hello: BridgeHello, send: Session['send']): Session {
-  const client: Client = { id: hello.id, name: 'unknown', capabilities: {}, project: realProject(hello.cwd), env: hello.env };
+  const client: Client = {
+    id: hello.id,
+    name: 'unknown',
+    capabilities: {},
+    project: realProject(hello.cwd),
+    env: hello.env,
+  };
   const session = Object.assign(new Session(endpoint, client), { send, isResumed: hello.isResumed });
   if (hello.initialized) {
     introduce(client, hello.initialized.clientInfo, hello.initialized.capabilities);
@@ -47,5 +60,7 @@ export function serveBridge(socket: Duplex, endpoint: Endpoint, log: Log): void 
   });
   socket.on('data', (chunk: Buffer) => lines.push(chunk));
   socket.on('end', () => socket.end()).on('close', () => session?.close());
-  socket.write(`HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: ${BRIDGE_UPGRADE}\r\n\r\n`);
+  socket.write(
+    `HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: ${BRIDGE_UPGRADE}\r\n\r\n`,
+  );
 }

@@ -8,11 +8,19 @@ export function introduce(client: Client, info: unknown, capabilities: unknown):
 }
 
 /** Refuses a question that the client has not said it can answer. */
-export function requireAbility({ capabilities }: Client, method: string, params: JsonObject | undefined, code: number): void {
+export function requireAbility(
+  { capabilities }: Client,
+  method: string,
+  params: JsonObject | undefined,
+  code: number,
+): void {
   const [ability = ''] = method.split('/');
   const declared = capabilities[ability];
   const lacksMode = params?.mode === 'url' && !objectOr(declared).url;
   if (isObject(declared) && !lacksMode) return;
-  const data = code === RPC_CODES.missingCapability ? { requiredCapabilities: { [ability]: lacksMode ? { url: {} } : {} } } : undefined;
+  const data =
+    code === RPC_CODES.missingCapability
+      ? { requiredCapabilities: { [ability]: lacksMode ? { url: {} } : {} } }
+      : undefined;
   throw new RpcError(code, `The client does not support ${method}.`, data);
 }

@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { errorResponse, isRequest, type Message, parseMessage, type Request, salvageId, tooLarge } from '../../common/json-rpc.ts';
+import {
+  errorResponse,
+  isRequest,
+  type Message,
+  parseMessage,
+  type Request,
+  salvageId,
+  tooLarge,
+} from '../../common/json-rpc.ts';
 import { type Client, type Endpoint, RPC_CODES, RpcError, type RunIdentity } from '../../common/mcp.ts';
 import { SESSION_REVISIONS, STATELESS_REVISION } from '../../common/revisions.ts';
 import { realProject } from '../../common/roots.ts';
@@ -29,7 +37,11 @@ function newClient({ request, run }: Arrival): Client {
   const folder = queryOf(request, 'project');
   const project = run?.project ?? realProject(folder);
   if (folder !== undefined && project === undefined) {
-    throw new GatehouseError('invalid_input', `The project folder ${folder} does not exist.`, 'Correct ?project= in the URL.');
+    throw new GatehouseError(
+      'invalid_input',
+      `The project folder ${folder} does not exist.`,
+      'Correct ?project= in the URL.',
+    );
   }
   return { id: randomUUID(), name: 'unknown', capabilities: {}, project, run };
 }
@@ -72,14 +84,27 @@ export class HttpEdge {
       body = await readBody(request);
       message = parseMessage(body);
     } catch (error) {
-      sendJson(response, body === undefined ? 413 : 400, errorResponse(salvageId(body ?? ''), body === undefined ? tooLarge() : error));
+      sendJson(
+        response,
+        body === undefined ? 413 : 400,
+        errorResponse(salvageId(body ?? ''), body === undefined ? tooLarge() : error),
+      );
       return;
     }
 
     const version = request.headers['mcp-protocol-version'];
-    const stateless = isStateless(message) || (version === STATELESS_REVISION && sessionId === undefined && message.method !== 'initialize');
-    if (!stateless && sessionId !== undefined && version !== undefined && !SESSION_REVISIONS.some((known) => known === version)) {
-      const error = new RpcError(RPC_CODES.invalidRequest, `Revision ${String(version)} is not supported.`, { supported: SESSION_REVISIONS });
+    const stateless =
+      isStateless(message) ||
+      (version === STATELESS_REVISION && sessionId === undefined && message.method !== 'initialize');
+    if (
+      !stateless &&
+      sessionId !== undefined &&
+      version !== undefined &&
+      !SESSION_REVISIONS.some((known) => known === version)
+    ) {
+      const error = new RpcError(RPC_CODES.invalidRequest, `Revision ${String(version)} is not supported.`, {
+        supported: SESSION_REVISIONS,
+      });
       sendJson(response, 400, errorResponse(message.id ?? null, error));
       return;
     }
@@ -93,7 +118,12 @@ export class HttpEdge {
     if (session.client.anonymous) session.close();
   }
 
-  async #answer({ request, response }: Arrival, session: Session, message: Request, stateless: boolean): Promise<void> {
+  async #answer(
+    { request, response }: Arrival,
+    session: Session,
+    message: Request,
+    stateless: boolean,
+  ): Promise<void> {
     const reply = new HttpReply(response, stateless);
     try {
       if (stateless) checkMirroredHeaders(request.headers, message, session);
@@ -124,7 +154,12 @@ export class HttpEdge {
     const known = this.#sessions.get(key);
     if (known) return known;
     const resumed = this.#sessions.resume(key, sessionId, arrival.endpoint, newClient(arrival));
-    if (!resumed) throw new GatehouseError('not_found', 'That session has ended or never existed.', 'Send "initialize" to open a new one.');
+    if (!resumed)
+      throw new GatehouseError(
+        'not_found',
+        'That session has ended or never existed.',
+        'Send "initialize" to open a new one.',
+      );
     resumed.withSession.resume();
     return resumed;
   }

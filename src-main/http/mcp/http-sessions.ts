@@ -48,7 +48,13 @@ export class HttpSession extends Session {
 /** The id holds all that a session needs, so that it works after a restart. */
 export function newSessionId({ clientInfo, capabilities }: JsonObject): string {
   const { roots, sampling, elicitation } = objectOr(capabilities);
-  const modes = (ability: unknown): unknown => ability && Object.fromEntries(Object.keys(ability).slice(0, 8).map((mode) => [mode.slice(0, 20), {}]));
+  const modes = (ability: unknown): unknown =>
+    ability &&
+    Object.fromEntries(
+      Object.keys(ability)
+        .slice(0, 8)
+        .map((mode) => [mode.slice(0, 20), {}]),
+    );
   const name = String(objectOr(clientInfo).name).slice(0, 100);
   const abilities = { roots: modes(roots), sampling: modes(sampling), elicitation: modes(elicitation) };
   return Buffer.from(JSON.stringify({ id: randomUUID(), name, abilities })).toString('base64url');

@@ -16,21 +16,28 @@ export class ListenStreams {
 
   async serve({ request, reply, signal }: OpenRequest, filter: JsonObject): Promise<JsonObject> {
     const { endpoint, client } = this.#session;
-    const send: Notify = (method, params) => reply.send({ jsonrpc: '2.0', method, params: withMeta(params, { [META.subscription]: request.id }) });
+    const send: Notify = (method, params) =>
+      reply.send({ jsonrpc: '2.0', method, params: withMeta(params, { [META.subscription]: request.id }) });
     const asked = Array.isArray(filter.resourceSubscriptions) ? filter.resourceSubscriptions.map(String) : [];
     const agreed = await Promise.all(asked.map((uri) => this.#ask('resources/subscribe', uri)));
     const uris = asked.filter((_, index) => agreed[index]);
     const lists = Object.values(LIST_FILTERS).filter((key) => filter[key] === true);
-    const notifications = { ...Object.fromEntries(lists.map((key) => [key, true])), ...(uris.length > 0 && { resourceSubscriptions: uris }) };
+    const notifications = {
+      ...Object.fromEntries(lists.map((key) => [key, true])),
+      ...(uris.length > 0 && { resourceSubscriptions: uris }),
+    };
     send('notifications/subscriptions/acknowledged', { notifications });
 
     this.#watched.add(uris);
     const notify: Notify = (method, params) => {
-      const isUpdate = method === 'notifications/resources/updated' && uris.some((uri) => String(params?.uri).startsWith(uri));
+      const isUpdate =
+        method === 'notifications/resources/updated' &&
+        uris.some((uri) => String(params?.uri).startsWith(uri));
       if (isUpdate || filter[own(LIST_FILTERS, method) ?? ''] === true) send(method, params);
     };
     const stopListening = endpoint.listen?.(client, notify);
-    if (stopListening && this.#session.isResumed) for (const method of Object.keys(LIST_FILTERS)) notify(method);
+    if (stopListening && this.#session.isResumed)
+      for (const method of Object.keys(LIST_FILTERS)) notify(method);
     if (!signal.aborted) await once(signal, 'abort');
     stopListening?.();
     this.#watched.delete(uris);

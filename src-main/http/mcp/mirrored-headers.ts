@@ -8,7 +8,11 @@ import type { Session } from './session.ts';
 const NAMED_BY = { 'tools/call': 'name', 'prompts/get': 'name', 'resources/read': 'uri' };
 
 /** Revision 2026-07-28 repeats parts of the body in headers, and the two must agree. */
-export function checkMirroredHeaders(headers: IncomingHttpHeaders, { method, params = {} }: Request, { endpoint, client }: Session): void {
+export function checkMirroredHeaders(
+  headers: IncomingHttpHeaders,
+  { method, params = {} }: Request,
+  { endpoint, client }: Session,
+): void {
   const name = params[own(NAMED_BY, method) ?? ''];
   const tool = method === 'tools/call' ? endpoint.toolNamed?.(String(name), client) : undefined;
   const mirrored: [string, unknown][] = [
@@ -19,7 +23,8 @@ export function checkMirroredHeaders(headers: IncomingHttpHeaders, { method, par
   ];
   for (const [header, expected] of mirrored) {
     const given = headers[header];
-    if (typeof expected !== 'string' || (typeof given === 'string' && decodeHeaderValue(given) === expected)) continue;
+    if (typeof expected !== 'string' || (typeof given === 'string' && decodeHeaderValue(given) === expected))
+      continue;
     throw new RpcError(RPC_CODES.headerMismatch, `The ${header} header is missing or differs from the body.`);
   }
 }

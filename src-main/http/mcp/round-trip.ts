@@ -34,15 +34,23 @@ export class RoundTrip {
   #asked = 0;
   #expiry: NodeJS.Timeout | undefined;
 
-  static async serve(session: Session, open: OpenRequest, { inputResponses = {}, requestState, ...params }: JsonObject): Promise<JsonObject> {
+  static async serve(
+    session: Session,
+    open: OpenRequest,
+    { inputResponses = {}, requestState, ...params }: JsonObject,
+  ): Promise<JsonObject> {
     if (!isObject(inputResponses) || !Object.values(inputResponses).every(isObject)) {
       throw new RpcError(RPC_CODES.invalidParams, 'inputResponses must map each key to a result object.');
     }
-    if (requestState === undefined) return new RoundTrip(session, open, params, inputResponses).#carryOn(open);
+    if (requestState === undefined)
+      return new RoundTrip(session, open, params, inputResponses).#carryOn(open);
 
     const waiting = RoundTrip.#waiting.get(requestState as string);
     if (!waiting || waiting.#subject !== subjectOf(session.client, open.request.method, params)) {
-      throw new RpcError(RPC_CODES.invalidParams, 'This requestState is unknown, used or expired. The call did not finish; make it again.');
+      throw new RpcError(
+        RPC_CODES.invalidParams,
+        'This requestState is unknown, used or expired. The call did not finish; make it again.',
+      );
     }
     RoundTrip.#waiting.delete(requestState as string);
     clearTimeout(waiting.#expiry);
@@ -54,10 +62,16 @@ export class RoundTrip {
   }
 
   static abandonAllOf(client: Client): void {
-    for (const [state, waiting] of RoundTrip.#waiting) if (waiting.#client === client) waiting.#abandon(state);
+    for (const [state, waiting] of RoundTrip.#waiting)
+      if (waiting.#client === client) waiting.#abandon(state);
   }
 
-  private constructor({ endpoint, client }: Session, open: OpenRequest, params: JsonObject, earlyAnswers: JsonObject) {
+  private constructor(
+    { endpoint, client }: Session,
+    open: OpenRequest,
+    params: JsonObject,
+    earlyAnswers: JsonObject,
+  ) {
     const { method } = open.request;
     const { logLevel } = client;
     this.#client = client;
@@ -68,11 +82,16 @@ export class RoundTrip {
       client,
       signal: this.#controller.signal,
       notify: (notified, body) => {
-        if (notified !== 'notifications/message' || (logLevel && isAtLeast(body?.level, logLevel))) this.#notify(notified, body);
+        if (notified !== 'notifications/message' || (logLevel && isAtLeast(body?.level, logLevel)))
+          this.#notify(notified, body);
       },
       ask: async (question, body, key) => {
         requireAbility(client, question, body, RPC_CODES.missingCapability);
-        if (!MAY_ASK.has(method)) throw new RpcError(RPC_CODES.invalidRequest, `A client cannot be asked for input during ${method}.`);
+        if (!MAY_ASK.has(method))
+          throw new RpcError(
+            RPC_CODES.invalidRequest,
+            `A client cannot be asked for input during ${method}.`,
+          );
         return this.#ask({ method: question, params: body }, key);
       },
     });
@@ -82,7 +101,8 @@ export class RoundTrip {
     const { progressToken } = objectOr(this.#open?.request.params?._meta);
     // Each retry has a progress token of its own.
     if (method !== 'notifications/progress') this.#open?.reply.send({ jsonrpc: '2.0', method, params });
-    else if (progressToken !== undefined) this.#open?.reply.send({ jsonrpc: '2.0', method, params: { ...params, progressToken } });
+    else if (progressToken !== undefined)
+      this.#open?.reply.send({ jsonrpc: '2.0', method, params: { ...params, progressToken } });
   }
 
   #ask(request: JsonObject, key = `input-${++this.#asked}`): Promise<JsonObject> | JsonObject {
@@ -117,7 +137,9 @@ export class RoundTrip {
     const requestState = randomUUID();
     RoundTrip.#waiting.set(requestState, this);
     this.#expiry = setTimeout(() => this.#abandon(requestState), WAIT_FOR_INPUT_MS).unref();
-    const inputRequests = Object.fromEntries([...this.#questions].map(([key, { request }]) => [key, request]));
+    const inputRequests = Object.fromEntries(
+      [...this.#questions].map(([key, { request }]) => [key, request]),
+    );
     return { resultType: 'input_required', inputRequests, requestState };
   }
 
@@ -125,6 +147,7 @@ export class RoundTrip {
     RoundTrip.#waiting.delete(requestState);
     clearTimeout(this.#expiry);
     this.#controller.abort();
-    for (const question of this.#questions.values()) question.reject(new RpcError(RPC_CODES.internal, 'The client never answered.'));
+    for (const question of this.#questions.values())
+      question.reject(new RpcError(RPC_CODES.internal, 'The client never answered.'));
   }
 }

@@ -20,7 +20,8 @@ export class SessionRevision {
     if (method === 'initialize') return this.#initialize(params);
     if (method === 'ping') return {};
     if (method === 'logging/setLevel') {
-      if (!LOG_LEVELS.includes(params.level as string)) throw new RpcError(RPC_CODES.invalidParams, `The level must be one of ${LOG_LEVELS.join(', ')}.`);
+      if (!LOG_LEVELS.includes(params.level as string))
+        throw new RpcError(RPC_CODES.invalidParams, `The level must be one of ${LOG_LEVELS.join(', ')}.`);
       client.logLevel = params.level as string;
     }
     const send: Send = (message) => reply.send(message);
@@ -36,7 +37,8 @@ export class SessionRevision {
   /** Carries on a session that began before a restart, when any list may have changed. */
   resume(): void {
     this.#listen();
-    for (const method of Object.keys(LIST_FILTERS)) if (this.#stopListening) this.#session.send({ jsonrpc: '2.0', method });
+    for (const method of Object.keys(LIST_FILTERS))
+      if (this.#stopListening) this.#session.send({ jsonrpc: '2.0', method });
   }
 
   close(): void {
@@ -46,7 +48,8 @@ export class SessionRevision {
   async #initialize(params: JsonObject): Promise<JsonObject> {
     const { endpoint, client } = this.#session;
     introduce(client, params.clientInfo, params.capabilities);
-    const protocolVersion = SESSION_REVISIONS.find((known) => known === params.protocolVersion) ?? SESSION_REVISIONS[0];
+    const protocolVersion =
+      SESSION_REVISIONS.find((known) => known === params.protocolVersion) ?? SESSION_REVISIONS[0];
     const description = await endpoint.describe(client);
     this.#listen();
     return { protocolVersion, ...description };
@@ -57,12 +60,15 @@ export class SessionRevision {
     if (session.isClosed) return;
     const send: Send = (message) => session.send(message);
     session.client.ask = this.#asker(send);
-    this.#stopListening ??= session.endpoint.listen?.(session.client, (method, params) => this.#notify(send, method, params));
+    this.#stopListening ??= session.endpoint.listen?.(session.client, (method, params) =>
+      this.#notify(send, method, params),
+    );
   }
 
   #notify(send: Send, method: string, params: JsonObject | undefined): void {
     const { logLevel } = this.#session.client;
-    if (method !== 'notifications/message' || !logLevel || isAtLeast(params?.level, logLevel)) send({ jsonrpc: '2.0', method, params });
+    if (method !== 'notifications/message' || !logLevel || isAtLeast(params?.level, logLevel))
+      send({ jsonrpc: '2.0', method, params });
   }
 
   #asker(send: Send, signal?: AbortSignal): Ask {

@@ -1,6 +1,13 @@
 import { errorOf, errorResponse, type Message, type Request, type RequestId } from '../../common/json-rpc.ts';
 import { MAX_OPEN_REQUESTS, MAX_OPEN_REQUESTS_PER_CLIENT } from '../../common/limits.ts';
-import { type Client, type Endpoint, isObject, type JsonObject, RPC_CODES, RpcError } from '../../common/mcp.ts';
+import {
+  type Client,
+  type Endpoint,
+  isObject,
+  type JsonObject,
+  RPC_CODES,
+  RpcError,
+} from '../../common/mcp.ts';
 import { META } from '../../common/revisions.ts';
 import { SessionRevision } from './session-revision.ts';
 import { StatelessRevision } from './stateless-revision.ts';
@@ -93,10 +100,16 @@ export class Session {
   }
 
   /** Sends the client a request of ours by way of `send`, and waits for its response. */
-  ask(send: (message: Message) => unknown, method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject> {
+  ask(
+    send: (message: Message) => unknown,
+    method: string,
+    params: JsonObject | undefined,
+    signal?: AbortSignal,
+  ): Promise<JsonObject> {
     const id = `gatehouse-${process.pid}-${++this.#lastQuestion}`;
     const question = Promise.withResolvers<JsonObject>();
-    const withdraw = (): void => question.reject(new RpcError(RPC_CODES.internal, 'The client is no longer there to answer.'));
+    const withdraw = (): void =>
+      question.reject(new RpcError(RPC_CODES.internal, 'The client is no longer there to answer.'));
     this.#questions.set(id, question);
     signal?.addEventListener('abort', withdraw);
     if (signal?.aborted || send({ jsonrpc: '2.0', id, method, params }) === false) withdraw();
@@ -109,7 +122,8 @@ export class Session {
   close(): void {
     this.isClosed = true;
     for (const controller of this.#open.values()) controller.abort();
-    for (const question of this.#questions.values()) question.reject(new RpcError(RPC_CODES.internal, 'The client has left.'));
+    for (const question of this.#questions.values())
+      question.reject(new RpcError(RPC_CODES.internal, 'The client has left.'));
     this.#withSession?.close();
     if (!this.client.anonymous) this.#stateless?.close();
     this.endpoint.release?.(this.client);
@@ -117,8 +131,8 @@ export class Session {
 
   #refusalOf({ id }: Request): string | undefined {
     if (this.#open.has(id)) return `Request ${id} is still open. Give each request its own id.`;
-    if (this.#open.size < MAX_OPEN_REQUESTS_PER_CLIENT && openEverywhere < MAX_OPEN_REQUESTS) return undefined;
+    if (this.#open.size < MAX_OPEN_REQUESTS_PER_CLIENT && openEverywhere < MAX_OPEN_REQUESTS)
+      return undefined;
     return `Too many requests are open (${MAX_OPEN_REQUESTS_PER_CLIENT} per client, ${MAX_OPEN_REQUESTS} in all). Wait for some answers.`;
   }
 }
-

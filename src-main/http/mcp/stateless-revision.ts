@@ -1,13 +1,27 @@
 import { type Client, isObject, type JsonObject, objectOr, RPC_CODES, RpcError } from '../../common/mcp.ts';
-import { LOG_LEVELS, META, SESSION_REVISIONS, STATELESS_REVISION, withMeta, withoutEnvelope } from '../../common/revisions.ts';
+import {
+  LOG_LEVELS,
+  META,
+  SESSION_REVISIONS,
+  STATELESS_REVISION,
+  withMeta,
+  withoutEnvelope,
+} from '../../common/revisions.ts';
 import { VERSION } from '../../common/version.ts';
 import { introduce } from './client-abilities.ts';
 import { ListenStreams } from './listen-streams.ts';
 import { RoundTrip } from './round-trip.ts';
 import type { OpenRequest, Session } from './session.ts';
 
-const REMOVED_METHODS = new Set(['initialize', 'ping', 'logging/setLevel', 'resources/subscribe', 'resources/unsubscribe']);
-const CACHEABLE = /^(?:server\/discover|resources\/read|(?:tools|prompts|resources|resources\/templates)\/list)$/;
+const REMOVED_METHODS = new Set([
+  'initialize',
+  'ping',
+  'logging/setLevel',
+  'resources/subscribe',
+  'resources/unsubscribe',
+]);
+const CACHEABLE =
+  /^(?:server\/discover|resources\/read|(?:tools|prompts|resources|resources\/templates)\/list)$/;
 // A hold or a switch must take effect at once, so nothing may be served from a cache.
 const NEVER_CACHED = { ttlMs: 0, cacheScope: 'private' };
 const OUR_INFO = { name: 'gatehouse', version: VERSION };
@@ -16,13 +30,20 @@ function readEnvelope(client: Client, { _meta }: JsonObject): void {
   const meta = objectOr(_meta);
   const requested = meta[META.version];
   if (typeof requested !== 'string' || !isObject(meta[META.capabilities])) {
-    throw new RpcError(RPC_CODES.invalidParams, `Each request needs ${META.version} and ${META.capabilities} in its _meta.`);
+    throw new RpcError(
+      RPC_CODES.invalidParams,
+      `Each request needs ${META.version} and ${META.capabilities} in its _meta.`,
+    );
   }
   if (requested !== STATELESS_REVISION) {
-    throw new RpcError(RPC_CODES.unsupportedVersion, `Revision ${requested} is not supported without "initialize".`, {
-      supported: [STATELESS_REVISION],
-      requested,
-    });
+    throw new RpcError(
+      RPC_CODES.unsupportedVersion,
+      `Revision ${requested} is not supported without "initialize".`,
+      {
+        supported: [STATELESS_REVISION],
+        requested,
+      },
+    );
   }
   introduce(client, meta[META.clientInfo], meta[META.capabilities]);
   client.logLevel = LOG_LEVELS.find((level) => level === meta[META.logLevel]);
@@ -43,7 +64,10 @@ export class StatelessRevision {
     try {
       const result = await this.#resultOf(open, method, withoutEnvelope(params));
       const serverInfo = objectOr(result._meta)[META.serverInfo] ?? OUR_INFO;
-      return withMeta({ resultType: 'complete', ...result, ...(CACHEABLE.test(method) && NEVER_CACHED) }, { [META.serverInfo]: serverInfo });
+      return withMeta(
+        { resultType: 'complete', ...result, ...(CACHEABLE.test(method) && NEVER_CACHED) },
+        { [META.serverInfo]: serverInfo },
+      );
     } catch (error) {
       if (!(error instanceof RpcError) || error.code !== RPC_CODES.resourceNotFound) throw error;
       throw new RpcError(RPC_CODES.invalidParams, error.message, error.data);
@@ -56,9 +80,11 @@ export class StatelessRevision {
 
   #resultOf(open: OpenRequest, method: string, params: JsonObject): Promise<JsonObject> {
     const session = this.#session;
-    if (REMOVED_METHODS.has(method)) throw new RpcError(RPC_CODES.methodNotFound, `Revision ${STATELESS_REVISION} has no ${method}.`);
+    if (REMOVED_METHODS.has(method))
+      throw new RpcError(RPC_CODES.methodNotFound, `Revision ${STATELESS_REVISION} has no ${method}.`);
     if (method === 'server/discover') return this.#discover();
-    if (method === 'subscriptions/listen') return (this.#streams ??= new ListenStreams(session)).serve(open, objectOr(params.notifications));
+    if (method === 'subscriptions/listen')
+      return (this.#streams ??= new ListenStreams(session)).serve(open, objectOr(params.notifications));
     return RoundTrip.serve(session, open, params);
   }
 
@@ -66,10 +92,15 @@ export class StatelessRevision {
     const { endpoint, client } = this.#session;
     if (client.anonymous && endpoint.needsSession?.()) {
       // A client that also speaks an older revision falls back to it, and gets a session.
-      const message = 'This route must tell clients apart. Open a session with "initialize", or add ?client=ID to the URL.';
+      const message =
+        'This route must tell clients apart. Open a session with "initialize", or add ?client=ID to the URL.';
       throw new RpcError(RPC_CODES.invalidRequest, message, { supported: SESSION_REVISIONS });
     }
     const { serverInfo, ...description } = await endpoint.describe(client);
-    return { supportedVersions: [STATELESS_REVISION], ...description, _meta: { [META.serverInfo]: serverInfo } };
+    return {
+      supportedVersions: [STATELESS_REVISION],
+      ...description,
+      _meta: { [META.serverInfo]: serverInfo },
+    };
   }
 }

@@ -13,7 +13,10 @@ export class Refusal extends RpcError {
 }
 
 export function unknownName(kind: string, name: string): Refusal {
-  return new Refusal(`There is no ${kind} "${name}" here: it does not exist, or is held for a person to review.`, RPC_CODES.invalidParams);
+  return new Refusal(
+    `There is no ${kind} "${name}" here: it does not exist, or is held for a person to review.`,
+    RPC_CODES.invalidParams,
+  );
 }
 
 /** The instance for this client; it may be idle or still starting. */
@@ -41,27 +44,44 @@ export async function connectedInstanceFor(server: Server, exchange: Exchange): 
 export type Prepare = (runner: Runner) => { params: JsonObject; tool?: Definition };
 
 /** Sends a request once. The only second try is after a lost session, where the first certainly did not run. */
-export async function forward(server: Server, method: string, prepare: Prepare, exchange: Exchange, mayResend = true): Promise<JsonObject> {
+export async function forward(
+  server: Server,
+  method: string,
+  prepare: Prepare,
+  exchange: Exchange,
+  mayResend = true,
+): Promise<JsonObject> {
   const runner = await connectedInstanceFor(server, exchange);
   const { params, tool } = prepare(runner);
   try {
     return await runner.request(method, params, exchange, tool);
   } catch (error) {
-    if (mayResend && error instanceof UpstreamFailure && error.kind === 'session_lost') return forward(server, method, prepare, exchange, false);
+    if (mayResend && error instanceof UpstreamFailure && error.kind === 'session_lost')
+      return forward(server, method, prepare, exchange, false);
     throw error;
   }
 }
 
 export function explainFailure(server: Server, failure: UpstreamFailure): string {
   const state = server.speaker.state === 'connected' ? '' : `It is now ${server.speaker.state}.`;
-  const ran = failure.kind === 'unauthorized' ? `Sign in with "gatehouse server login ${server.name}".` : 'The call may have run, so it was not repeated.';
+  const ran =
+    failure.kind === 'unauthorized'
+      ? `Sign in with "gatehouse server login ${server.name}".`
+      : 'The call may have run, so it was not repeated.';
   const parts = [`The server "${server.name}" gave no answer.`, failure.message, state, ran, failure.remedy];
   return server.context.secrets.mask(parts.filter(Boolean).join(' '));
 }
 
 /** For requests that have no way to fail but a JSON-RPC error. */
-export function forwardOrFail(server: Server, method: string, prepare: Prepare, exchange: Exchange): Promise<JsonObject> {
+export function forwardOrFail(
+  server: Server,
+  method: string,
+  prepare: Prepare,
+  exchange: Exchange,
+): Promise<JsonObject> {
   return forward(server, method, prepare, exchange).catch((error: unknown) => {
-    throw error instanceof UpstreamFailure ? new RpcError(RPC_CODES.internal, explainFailure(server, error)) : error;
+    throw error instanceof UpstreamFailure
+      ? new RpcError(RPC_CODES.internal, explainFailure(server, error))
+      : error;
   });
 }

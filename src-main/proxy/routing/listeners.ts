@@ -45,7 +45,9 @@ export class Listeners implements Audience {
     // These are about our own requests and the server's, whose ids mean nothing to a client.
     if (method === 'notifications/cancelled' || method === 'notifications/subscriptions/acknowledged') return;
     const server = this.#findServer(serverName);
-    const users = [...this.#listeners.keys()].filter((listener) => listener.covers(serverName) && server?.serves(runner, listener.client));
+    const users = [...this.#listeners.keys()].filter(
+      (listener) => listener.covers(serverName) && server?.serves(runner, listener.client),
+    );
     if (method === 'notifications/resources/updated') {
       for (const { client, notify } of users) {
         const uri = runner.subscriptions.uriFor(client.id, String(params?.uri));
@@ -57,11 +59,13 @@ export class Listeners implements Audience {
     const exchanges = runner.connection?.peer?.exchanges() ?? [];
     if (exchanges.length === 0) for (const { notify } of users) notify(method, params);
     else soleCaller(exchanges)?.notify(method, params);
-    if (method === 'notifications/message') server?.log.write(`[${String(params?.level)}] ${JSON.stringify(params?.data)}`);
+    if (method === 'notifications/message')
+      server?.log.write(`[${String(params?.level)}] ${JSON.stringify(params?.data)}`);
   }
 
   #mark(isAffected: (listener: Listener) => boolean, kinds: ListKind[]): void {
-    for (const [listener, due] of this.#listeners) if (isAffected(listener)) for (const kind of kinds) due.add(kind);
+    for (const [listener, due] of this.#listeners)
+      if (isAffected(listener)) for (const kind of kinds) due.add(kind);
     this.#flush ??= setTimeout(() => {
       this.#flush = undefined;
       for (const [listener, due] of this.#listeners) {

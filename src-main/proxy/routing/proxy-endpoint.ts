@@ -47,12 +47,20 @@ export class ProxyEndpoint implements Endpoint {
     const { only } = this.#view;
     // An instance per project cannot start before the client has told us its folder.
     const mayStart = !this.#needsFolderOf(client);
-    const seats = mayStart ? await this.#view.seats(client) : this.#view.servers.map((server) => ({ server, runner: server.main }));
+    const seats = mayStart
+      ? await this.#view.seats(client)
+      : this.#view.servers.map((server) => ({ server, runner: server.main }));
     const usable = seats.filter(({ runner }) => runner.isOffered);
     const { listing, offer } = (only && usable[0]?.runner) ?? {};
-    const sections = usable.flatMap(({ server, runner }) => (runner.offer?.instructions ? `## ${server.name}\n${runner.offer.instructions}` : []));
+    const sections = usable.flatMap(({ server, runner }) =>
+      runner.offer?.instructions ? `## ${server.name}\n${runner.offer.instructions}` : [],
+    );
     return {
-      serverInfo: listing?.serverInfo.name ? listing.serverInfo : { name: only?.name ?? 'gatehouse', version: VERSION },
+      // Its title and description are free text that no pin covers.
+      serverInfo: {
+        name: listing?.serverInfo.name ?? only?.name ?? 'gatehouse',
+        version: listing?.serverInfo.version ?? VERSION,
+      },
       capabilities: withChangingLists(listing?.capabilities ?? EVERYTHING),
       instructions: only ? offer?.instructions : sections.join('\n\n') || undefined,
     };
@@ -95,7 +103,8 @@ export class ProxyEndpoint implements Endpoint {
   notified(method: string, client: Client): void {
     if (method !== 'notifications/roots/list_changed') return;
     for (const runner of this.#view.servers.flatMap((server) => server.runners)) {
-      if (runner.clients.has(client) && runner.state === 'connected') runner.connection?.dialect.rootsChanged();
+      if (runner.clients.has(client) && runner.state === 'connected')
+        runner.connection?.dialect.rootsChanged();
     }
   }
 
@@ -117,7 +126,11 @@ export class ProxyEndpoint implements Endpoint {
   }
 
   #needsFolderOf({ project, capabilities }: Client): boolean {
-    return project === undefined && Boolean(capabilities.roots) && this.#view.servers.some(({ entry }) => entry.share === 'project');
+    return (
+      project === undefined &&
+      Boolean(capabilities.roots) &&
+      this.#view.servers.some(({ entry }) => entry.share === 'project')
+    );
   }
 
   #serverOf(kind: ItemKind, name: unknown): Server {
@@ -129,16 +142,25 @@ export class ProxyEndpoint implements Endpoint {
 
   async #callTool(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const server = this.#serverOf('tools', params.name);
-    return this.#resources.exposeLinks(server, await callTool(this.#services, this.#view, server, params, exchange));
+    return this.#resources.exposeLinks(
+      server,
+      await callTool(this.#services, this.#view, server, params, exchange),
+    );
   }
 
   async #list(kind: ItemKind, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
-    if (params.cursor) throw new RpcError(RPC_CODES.invalidParams, 'That cursor is not ours: this list comes in one page.');
+    if (params.cursor)
+      throw new RpcError(RPC_CODES.invalidParams, 'That cursor is not ours: this list comes in one page.');
     const items = (await this.seats(exchange)).flatMap(({ runner }) => runner.offer?.[kind].listed ?? []);
     return { [kind]: items.map((item) => ({ ...item.definition, name: this.#view.nameOf(item) })) };
   }
 
-  async #forPrompt(method: string, name: unknown, paramsFor: (ownName: string) => JsonObject, exchange: Exchange): Promise<JsonObject> {
+  async #forPrompt(
+    method: string,
+    name: unknown,
+    paramsFor: (ownName: string) => JsonObject,
+    exchange: Exchange,
+  ): Promise<JsonObject> {
     return forwardOrFail(
       this.#serverOf('prompts', name),
       method,
@@ -154,21 +176,27 @@ export class ProxyEndpoint implements Endpoint {
   async #complete(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const method = 'completion/complete';
     const ref = objectOr(params.ref);
-    if (ref.type === 'ref/prompt') return this.#forPrompt(method, ref.name, (name) => ({ ...params, ref: { ...ref, name } }), exchange);
+    if (ref.type === 'ref/prompt')
+      return this.#forPrompt(method, ref.name, (name) => ({ ...params, ref: { ...ref, name } }), exchange);
     const { server, uri } = await this.#resources.locate(ref.uri, exchange);
     return forwardOrFail(server, method, () => ({ params: { ...params, ref: { ...ref, uri } } }), exchange);
   }
 
   async #setLogLevel(params: JsonObject, client: Client): Promise<JsonObject> {
-    const mine = this.#view.servers.flatMap((server) => server.runners.filter((runner) => server.serves(runner, client)));
-    await Promise.all(mine.filter(({ isReady }) => isReady).map((runner) => runner.request('logging/setLevel', params)));
+    const mine = this.#view.servers.flatMap((server) =>
+      server.runners.filter((runner) => server.serves(runner, client)),
+    );
+    await Promise.all(
+      mine.filter(({ isReady }) => isReady).map((runner) => runner.request('logging/setLevel', params)),
+    );
     return {};
   }
 
   async #forwardUnknown(method: string, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const { only } = this.#view;
     // Tasks would let one client read another's results.
-    if (!only || method.startsWith('tasks/')) throw new RpcError(RPC_CODES.methodNotFound, `Method not found: ${method}`);
+    if (!only || method.startsWith('tasks/'))
+      throw new RpcError(RPC_CODES.methodNotFound, `Method not found: ${method}`);
     return forwardOrFail(only, method, () => ({ params }), exchange);
   }
 }

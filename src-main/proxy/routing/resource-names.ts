@@ -22,13 +22,18 @@ export class ResourceNames {
   }
 
   exposeTemplate(server: string, template: string): string {
-    return this.#claim(this.#templateOwners, stemOf(template), server) ? template : qualified(server, template);
+    return this.#claim(this.#templateOwners, stemOf(template), server)
+      ? template
+      : qualified(server, template);
   }
 
   resolve(exposed: string): ResourceAddress | undefined {
     const [, server, uri] = /^gatehouse:\/\/([\w%.~!*'()-]+)\/(.*)$/s.exec(exposed) ?? [];
-    if (server !== undefined && uri !== undefined) return { server: new URLSearchParams(`name=${server}`).get('name') ?? '', uri };
-    const stems = [...this.#templateOwners.keys()].filter((stem) => exposed.startsWith(stem)).sort((a, b) => b.length - a.length);
+    if (server !== undefined && uri !== undefined)
+      return { server: new URLSearchParams(`name=${server}`).get('name') ?? '', uri };
+    const stems = [...this.#templateOwners.keys()]
+      .filter((stem) => exposed.startsWith(stem))
+      .sort((a, b) => b.length - a.length);
     const owner = this.#owners.get(exposed) ?? this.#templateOwners.get(stems[0] ?? '');
     return owner !== undefined && this.#exists(owner) ? { server: owner, uri: exposed } : undefined;
   }
@@ -36,7 +41,8 @@ export class ResourceNames {
   #claim(owners: Map<string, string>, key: string, server: string): boolean {
     const owner = owners.get(key);
     // A server must not pass its own resource off as another's.
-    if (key.startsWith(PREFIX) || (owner !== undefined && owner !== server && this.#exists(owner))) return false;
+    if (key.startsWith(PREFIX) || (owner !== undefined && owner !== server && this.#exists(owner)))
+      return false;
     if (owner === undefined && owners.size >= MAX_REMEMBERED) return false;
     owners.set(key, server);
     return true;

@@ -1,4 +1,11 @@
-import { type Exchange, type JsonObject, objectOr, objectsIn, RPC_CODES, RpcError } from '../../common/mcp.ts';
+import {
+  type Exchange,
+  type JsonObject,
+  objectOr,
+  objectsIn,
+  RPC_CODES,
+  RpcError,
+} from '../../common/mcp.ts';
 import type { Runner } from '../supervisor/runner.ts';
 import type { Server } from '../supervisor/server.ts';
 import { readAllPages } from '../upstream/connection.ts';
@@ -20,7 +27,12 @@ const lastLists = new WeakMap<Runner, Partial<Record<ListMethod, JsonObject[]>>>
 
 async function listOf(runner: Runner, method: ListMethod): Promise<JsonObject[]> {
   if (runner.state === 'connected' && runner.connection && runner.listing?.capabilities.resources) {
-    const fresh = await readAllPages(runner.connection.dialect, method, LISTS[method].key, LIST_TIMEOUT_MS).catch(() => undefined);
+    const fresh = await readAllPages(
+      runner.connection.dialect,
+      method,
+      LISTS[method].key,
+      LIST_TIMEOUT_MS,
+    ).catch(() => undefined);
     if (fresh) lastLists.set(runner, { ...lastLists.get(runner), [method]: fresh });
   }
   return lastLists.get(runner)?.[method] ?? [];
@@ -33,7 +45,9 @@ export class Resources {
 
   constructor(view: View) {
     this.#view = view;
-    this.#names = new ResourceNames((server) => view.covers(server) && view.supervisor.find(server) !== undefined);
+    this.#names = new ResourceNames(
+      (server) => view.covers(server) && view.supervisor.find(server) !== undefined,
+    );
   }
 
   async list(method: ListMethod, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
@@ -46,16 +60,33 @@ export class Resources {
     }
     const lists = await Promise.all(seats.map(({ runner }) => listOf(runner, method)));
     const expose = (server: Server, item: JsonObject): string =>
-      field === 'uri' ? this.#names.expose(server.name, String(item.uri)) : this.#names.exposeTemplate(server.name, String(item.uriTemplate));
-    return { [key]: seats.flatMap(({ server }, index) => (lists[index] ?? []).map((item) => ({ ...item, [field]: expose(server, item) }))) };
+      field === 'uri'
+        ? this.#names.expose(server.name, String(item.uri))
+        : this.#names.exposeTemplate(server.name, String(item.uriTemplate));
+    return {
+      [key]: seats.flatMap(({ server }, index) =>
+        (lists[index] ?? []).map((item) => ({ ...item, [field]: expose(server, item) })),
+      ),
+    };
   }
 
   async read(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const { server, uri } = await this.locate(params.uri, exchange);
-    const result = await forwardOrFail(server, 'resources/read', () => ({ params: { ...params, uri } }), exchange);
+    const result = await forwardOrFail(
+      server,
+      'resources/read',
+      () => ({ params: { ...params, uri } }),
+      exchange,
+    );
     if (uri === params.uri) return result;
     const prefix = String(params.uri).slice(0, -uri.length);
-    return { ...result, contents: objectsIn(result.contents).map((content) => ({ ...content, uri: prefix + String(content.uri) })) };
+    return {
+      ...result,
+      contents: objectsIn(result.contents).map((content) => ({
+        ...content,
+        uri: prefix + String(content.uri),
+      })),
+    };
   }
 
   async subscribe(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
@@ -75,20 +106,27 @@ export class Resources {
     if (this.#view.scope.kind === 'server' || !Array.isArray(result.content)) return result;
     for (const block of result.content) {
       const link = objectOr(block);
-      if (link.type === 'resource_link' && typeof link.uri === 'string') link.uri = this.#names.expose(server.name, link.uri);
+      if (link.type === 'resource_link' && typeof link.uri === 'string')
+        link.uri = this.#names.expose(server.name, link.uri);
     }
     return result;
   }
 
   async locate(exposed: unknown, exchange: Exchange): Promise<{ server: Server; uri: string }> {
-    if (typeof exposed !== 'string') throw new RpcError(RPC_CODES.invalidParams, 'The request needs a "uri".');
+    if (typeof exposed !== 'string')
+      throw new RpcError(RPC_CODES.invalidParams, 'The request needs a "uri".');
     const view = this.#view;
     if (view.only) return { server: view.only, uri: exposed };
-    if (!this.#names.resolve(exposed)) await Promise.all(Object.keys(LISTS).map((method) => this.list(method as ListMethod, {}, exchange)));
+    if (!this.#names.resolve(exposed))
+      await Promise.all(Object.keys(LISTS).map((method) => this.list(method as ListMethod, {}, exchange)));
     const address = this.#names.resolve(exposed);
-    const servers = view.servers.filter(({ name, main }) => (address ? name === address.server : main.listing?.capabilities.resources));
+    const servers = view.servers.filter(({ name, main }) =>
+      address ? name === address.server : main.listing?.capabilities.resources,
+    );
     // An unlisted URI goes to the only server with resources, and is never shown around to several.
     if (servers.length === 1 && servers[0]) return { server: servers[0], uri: address?.uri ?? exposed };
-    throw new RpcError(RPC_CODES.resourceNotFound, `No server here lists the resource ${exposed}.`, { uri: exposed });
+    throw new RpcError(RPC_CODES.resourceNotFound, `No server here lists the resource ${exposed}.`, {
+      uri: exposed,
+    });
   }
 }

@@ -19,12 +19,22 @@ export function createRouter(supervisor: Supervisor, listeners: Listeners, servi
 
   function endpointAt(path: string): ProxyEndpoint {
     const scope = scopeAt(path);
-    if (!scope) throw new GatehouseError('not_found', `There is no route ${path}.`, 'Use /mcp, /mcp/servers/NAME or /mcp/groups/NAME.');
+    if (!scope)
+      throw new GatehouseError(
+        'not_found',
+        `There is no route ${path}.`,
+        'Use /mcp, /mcp/servers/NAME or /mcp/groups/NAME.',
+      );
     if (scope.kind === 'server') supervisor.get(scope.name);
     if (scope.kind === 'group' && !own(supervisor.context.config.current.groups, scope.name)) {
-      throw new GatehouseError('not_found', `There is no group "${scope.name}".`, 'See "gatehouse group list".');
+      throw new GatehouseError(
+        'not_found',
+        `There is no group "${scope.name}".`,
+        'See "gatehouse group list".',
+      );
     }
-    const endpoint = endpoints.get(path) ?? new ProxyEndpoint(new View(scope, supervisor), listeners, services);
+    const endpoint =
+      endpoints.get(path) ?? new ProxyEndpoint(new View(scope, supervisor), listeners, services);
     endpoints.set(path, endpoint);
     return endpoint;
   }
@@ -35,7 +45,9 @@ export function createRouter(supervisor: Supervisor, listeners: Listeners, servi
     const seats = await everything.seats(client);
     const offers = seats.map(({ runner }) => runner.offer);
     if (offers.length !== last.offers.length || offers.some((offer, index) => offer !== last.offers[index])) {
-      const tools = seats.flatMap(({ server, runner }) => (runner.offer?.tools.listed ?? []).map((item) => ({ server: server.name, ...item })));
+      const tools = seats.flatMap(({ server, runner }) =>
+        (runner.offer?.tools.listed ?? []).map((item) => ({ server: server.name, ...item })),
+      );
       last = { offers, tools };
     }
     return last.tools;

@@ -4,7 +4,14 @@ import type { OfferedItem } from '../supervisor/offer.ts';
 import type { Runner } from '../supervisor/runner.ts';
 import type { Server } from '../supervisor/server.ts';
 import { UpstreamFailure } from '../upstream/failure.ts';
-import { connectedInstanceFor, explainFailure, forward, instanceFor, Refusal, unknownName } from './forward.ts';
+import {
+  connectedInstanceFor,
+  explainFailure,
+  forward,
+  instanceFor,
+  Refusal,
+  unknownName,
+} from './forward.ts';
 import type { View } from './view.ts';
 
 export interface CallServices {
@@ -16,12 +23,16 @@ function toolOf(view: View, server: Server, runner: Runner, name: string): Offer
   const tool = view.find(runner.offer?.tools, name);
   if (!tool) throw unknownName('tool', name);
   if (!server.entry.disabled_tools?.includes(tool.definition.name)) return tool;
-  throw new Refusal(`The tool "${name}" is switched off in Gatehouse. A person can switch it on in the Servers view.`);
+  throw new Refusal(
+    `The tool "${name}" is switched off in Gatehouse. A person can switch it on in the Servers view.`,
+  );
 }
 
 function outcomeOf(error: unknown): CallRecord['outcome'] {
   if (error instanceof Refusal) return 'refused';
-  return error instanceof UpstreamFailure && (error.kind === 'timeout' || error.kind === 'cancelled') ? error.kind : 'failed';
+  return error instanceof UpstreamFailure && (error.kind === 'timeout' || error.kind === 'cancelled')
+    ? error.kind
+    : 'failed';
 }
 
 /** Every `tools/call`, from any route, passes these checks in this order: state, pins, switches, rules. */
@@ -39,7 +50,16 @@ export async function callTool(
   const finish = (outcome: CallRecord['outcome'], detail?: string): void => {
     const durationMs = performance.now() - began;
     const toolName = tool?.definition.name ?? name.slice(0, 200);
-    record({ at: Date.now(), client: client.name, project: client.project, server: server.name, tool: toolName, durationMs, outcome, detail });
+    record({
+      at: Date.now(),
+      client: client.name,
+      project: client.project,
+      server: server.name,
+      tool: toolName,
+      durationMs,
+      outcome,
+      detail,
+    });
   };
 
   try {
@@ -58,7 +78,10 @@ export async function callTool(
       server,
       'tools/call',
       // Checked again, as the tool may have changed while a person decided or the server started.
-      (connected) => ({ params: { ...params, name: definition.name }, tool: toolOf(view, server, connected, name).definition }),
+      (connected) => ({
+        params: { ...params, name: definition.name },
+        tool: toolOf(view, server, connected, name).definition,
+      }),
       exchange,
     );
     finish(result.isError === true ? 'tool_error' : 'ok');
@@ -69,7 +92,10 @@ export async function callTool(
       return toolError(explainFailure(server, error));
     }
     const isServersError = error instanceof RpcError && !(error instanceof Refusal);
-    finish(outcomeOf(error), isServersError ? `The server answered with error ${error.code}.` : (error as Error).message);
+    finish(
+      outcomeOf(error),
+      isServersError ? `The server answered with error ${error.code}.` : (error as Error).message,
+    );
     if (error instanceof Refusal && error.code !== RPC_CODES.invalidParams) return toolError(error.message);
     throw error;
   }

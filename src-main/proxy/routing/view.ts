@@ -41,7 +41,8 @@ export class View {
 
   covers(server: string): boolean {
     const { scope } = this;
-    if (scope.kind === 'group') return own(this.supervisor.context.config.current.groups, scope.name)?.includes(server) ?? false;
+    if (scope.kind === 'group')
+      return own(this.supervisor.context.config.current.groups, scope.name)?.includes(server) ?? false;
     return scope.kind === 'all' || scope.name === server;
   }
 
@@ -56,18 +57,27 @@ export class View {
   /** The server that a name belongs to, even if it is off or does not offer that name. */
   serverOf(kind: ItemKind, name: string): Server | undefined {
     if (this.scope.kind === 'server') return this.only;
-    const candidates = this.supervisor.withPrefix(prefixIn(name)).filter((server) => this.covers(server.name));
+    const candidates = this.supervisor
+      .withPrefix(prefixIn(name))
+      .filter((server) => this.covers(server.name));
     if (candidates.length < 2) return candidates[0];
-    return candidates.find(({ runners }) => runners.some(({ offer }) => this.find(offer?.[kind], name))) ?? candidates[0];
+    return (
+      candidates.find(({ runners }) => runners.some(({ offer }) => this.find(offer?.[kind], name))) ??
+      candidates[0]
+    );
   }
 
   /** The usable instances for this client, once those that are about to come up have had their moment. */
   async seats(client: Client): Promise<Seat[]> {
     const seats = this.servers.map((server) => ({ server, runner: server.runnerFor(client) }));
-    for (const { server, runner } of seats) if (runner !== server.main && (!server.isLazy || !runner.listing)) runner.signal('needed');
+    for (const { server, runner } of seats)
+      if (runner !== server.main && (!server.isLazy || !runner.listing)) runner.signal('needed');
     const runners = seats.map(({ runner }) => runner);
     for (let wait = patience(runners); wait.ms > 0; wait = patience(runners)) {
-      await Promise.race([sleep(wait.ms, undefined, { ref: false }), ...wait.starting.map((runner) => runner.nextState)]);
+      await Promise.race([
+        sleep(wait.ms, undefined, { ref: false }),
+        ...wait.starting.map((runner) => runner.nextState),
+      ]);
     }
     return seats.filter(({ runner }) => runner.isOffered);
   }
@@ -80,6 +90,9 @@ function patience(runners: Runner[]): { ms: number; starting: Runner[] } {
   const startedAt = Math.max(...unknown.map(({ enteredAt }) => enteredAt));
   const others = runners.filter(({ offer, isOffered }) => offer && isOffered);
   const lastNews = Math.max(startedAt, ...others.map(({ enteredAt }) => enteredAt));
-  const deadline = Math.min(startedAt + FIRST_START_MS, others.length > 0 ? lastNews + STRAGGLER_MS : Infinity);
+  const deadline = Math.min(
+    startedAt + FIRST_START_MS,
+    others.length > 0 ? lastNews + STRAGGLER_MS : Infinity,
+  );
   return { ms: deadline - Date.now(), starting };
 }

@@ -11,14 +11,22 @@ const PLAIN_SERVER = /^[A-Za-z0-9-]+(?:_[A-Za-z0-9-]+)*$/;
 const PLAIN_ITEM = /^[\w-]+$/;
 
 function shortPrefix(server: string): string {
-  return server.replace(/[^A-Za-z0-9-]+/g, '_').slice(0, SHORT_PREFIX_LENGTH).replace(/^_|_$/g, '') || 'server';
+  return (
+    server
+      .replace(/[^A-Za-z0-9-]+/g, '_')
+      .slice(0, SHORT_PREFIX_LENGTH)
+      .replace(/^_|_$/g, '') || 'server'
+  );
 }
 
 /** `server__name` where that is valid. It depends on these two names alone, so it never changes. */
 export function exposedName(server: string, name: string): string {
   const plain = server + SEPARATOR + name;
   if (plain.length <= MAX_LENGTH && PLAIN_SERVER.test(server) && PLAIN_ITEM.test(name)) return plain;
-  const hash = createHash('sha256').update(JSON.stringify([server, name])).digest('hex').slice(0, HASH_LENGTH);
+  const hash = createHash('sha256')
+    .update(JSON.stringify([server, name]))
+    .digest('hex')
+    .slice(0, HASH_LENGTH);
   const readable = shortPrefix(server) + SEPARATOR + name.replace(/[^\w-]+/g, '_');
   return `${readable.slice(0, MAX_LENGTH - HASH_LENGTH - 1)}_${hash}`;
 }

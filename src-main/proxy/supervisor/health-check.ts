@@ -41,7 +41,9 @@ export class HealthCheck {
       this.#listener.busy(peer.heard === this.#heard);
     } else if (peer.heard === this.#heard) {
       const isRemote = peer.wire.pid === undefined;
-      this.#listener.failed(new UpstreamFailure(isRemote ? 'offline' : 'timeout', 'It froze: it stopped answering.'));
+      this.#listener.failed(
+        new UpstreamFailure(isRemote ? 'offline' : 'timeout', 'It froze: it stopped answering.'),
+      );
     }
   }
 }

@@ -7,7 +7,9 @@ const SETTLING_MS = 30_000;
 
 function externalAddresses(): string[] {
   const addresses = Object.values(networkInterfaces()).flatMap((list) => list ?? []);
-  return addresses.filter(({ internal, address }) => !internal && !/^(fe80:|169\.254\.)/.test(address)).map(({ address }) => address);
+  return addresses
+    .filter(({ internal, address }) => !internal && !/^(fe80:|169\.254\.)/.test(address))
+    .map(({ address }) => address);
 }
 
 /** Notices sleep and changes of network, during which a failure says nothing about a server. */

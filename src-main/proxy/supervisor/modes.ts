@@ -13,7 +13,10 @@ function setModes(servers: Server[], { config }: SupervisorContext, choose: Choo
       const entry = own(mcpServers, name);
       const mode = entry && choose(name, entry);
       if (!mode) return [];
-      const clearReason = entry.auto_disable_reason === undefined ? [] : [{ path: ['mcpServers', name, 'auto_disable_reason'] }];
+      const clearReason =
+        entry.auto_disable_reason === undefined
+          ? []
+          : [{ path: ['mcpServers', name, 'auto_disable_reason'] }];
       return [{ path: ['mcpServers', name, 'startup_mode'], value: mode }, ...clearReason];
     }),
   );

@@ -24,7 +24,8 @@ export interface Offer {
 function index(server: string, definitions: Definition[], disabled: string[]): OfferedItems {
   const byName = new Map<string, OfferedItem>();
   for (const definition of definitions) {
-    if (!byName.has(definition.name)) byName.set(definition.name, { definition, exposedName: exposedName(server, definition.name) });
+    if (!byName.has(definition.name))
+      byName.set(definition.name, { definition, exposedName: exposedName(server, definition.name) });
   }
   const items = [...byName.values()];
   return {

@@ -16,7 +16,8 @@ export function backoffMs(attempt: number, random = Math.random()): number {
 }
 
 export function startupTimeoutMs(entry: ServerEntry, seconds: number, hasConnectedBefore: boolean): number {
-  const mayDownload = !hasConnectedBefore && entry.startup_timeout === undefined && DOWNLOADER.test(entry.command ?? '');
+  const mayDownload =
+    !hasConnectedBefore && entry.startup_timeout === undefined && DOWNLOADER.test(entry.command ?? '');
   return seconds * 1000 * (mayDownload ? FIRST_DOWNLOAD_FACTOR : 1);
 }
 

@@ -45,7 +45,9 @@ export class Runner {
   readonly origin: Origin;
   /** The clients that this instance runs for; empty when it is shared by all. */
   readonly clients = new Set<Client>();
-  readonly subscriptions = new Subscriptions((method, params, exchange) => this.request(method, params, exchange));
+  readonly subscriptions = new Subscriptions((method, params, exchange) =>
+    this.request(method, params, exchange),
+  );
   readonly #owner: RunnerOwner;
   #connection: Connection | undefined;
   #ending: Promise<unknown> = Promise.resolve();
@@ -116,16 +118,26 @@ export class Runner {
     this.restLater();
   }
 
-  async request(method: string, params: JsonObject, exchange?: Exchange, tool?: Definition): Promise<JsonObject> {
+  async request(
+    method: string,
+    params: JsonObject,
+    exchange?: Exchange,
+    tool?: Definition,
+  ): Promise<JsonObject> {
     const connection = this.#connection;
     if (!connection) throw this.failure ?? new UpstreamFailure('broken', 'It is not running.');
     // A crash in the middle of a client's call is no failure to start.
     if (exchange) this.#proveItself();
     this.#callsOpen++;
     try {
-      return await connection.dialect.request(method, params, { exchange, tool, timeoutMs: this.#owner.setting('call_timeout') * 1000 });
+      return await connection.dialect.request(method, params, {
+        exchange,
+        tool,
+        timeoutMs: this.#owner.setting('call_timeout') * 1000,
+      });
     } catch (error) {
-      const isGone = error instanceof UpstreamFailure && ['offline', 'unauthorized', 'session_lost'].includes(error.kind);
+      const isGone =
+        error instanceof UpstreamFailure && ['offline', 'unauthorized', 'session_lost'].includes(error.kind);
       if (isGone) this.#fail(connection, error);
       throw error;
     } finally {
@@ -139,12 +151,21 @@ export class Runner {
     clearTimeout(this.#idleTimer);
     this.#idleTimer = undefined;
     if (!this.#owner.mayRest(this)) return;
-    this.#idleTimer = setTimeout(() => this.restIfUnused() || this.restLater(), this.#owner.setting('idle_timeout') * 1000).unref();
+    this.#idleTimer = setTimeout(
+      () => this.restIfUnused() || this.restLater(),
+      this.#owner.setting('idle_timeout') * 1000,
+    ).unref();
   }
 
   restIfUnused(): boolean {
-    if (this.#callsOpen === 0 && this.subscriptions.isEmpty && this.#owner.mayRest(this)) this.signal('unused');
+    if (this.#callsOpen === 0 && this.subscriptions.isEmpty && this.#owner.mayRest(this))
+      this.signal('unused');
     return this.state !== 'connected' && this.state !== 'starting' && this.state !== 'retrying';
+  }
+
+  /** After its credentials changed. An instance that is not meant to run stays as it is. */
+  reconnect(): void {
+    this.signal(this.#connection ? 'restart' : 'retry');
   }
 
   /** After sleep or a change of network. */
@@ -160,7 +181,9 @@ export class Runner {
     this.isBusy = false;
     if (next === 'connected') return;
     const how = next === 'starting' ? 'restarted' : next.replace('_', '-');
-    const closing = this.#connection?.close(failure ?? new UpstreamFailure('broken', `It was ${how} meanwhile.`));
+    const closing = this.#connection?.close(
+      failure ?? new UpstreamFailure('broken', `It was ${how} meanwhile.`),
+    );
     if (closing) this.#ending = Promise.all([this.#ending, closing]).then(() => undefined);
     this.#connection = undefined;
   }
@@ -179,7 +202,12 @@ export class Runner {
     const owner = this.#owner;
     const { context } = owner;
     const connection: Connection = new Connection({
-      question: answerQuestions(() => ({ entry: owner.entry, origin: this.origin, userHome: context.paths.userHome, clients: [...this.clients] })),
+      question: answerQuestions(() => ({
+        entry: owner.entry,
+        origin: this.origin,
+        userHome: context.paths.userHome,
+        clients: [...this.clients],
+      })),
       notification: (method, params) => this.#hear(connection, method, params),
       lost: (failure) => this.#fail(connection, failure),
       log: (line) => owner.log.write(line),
@@ -189,7 +217,11 @@ export class Runner {
     try {
       // The old process may hold a port or a lock that the new one needs.
       await this.#ending;
-      const timeoutMs = startupTimeoutMs(owner.entry, owner.setting('startup_timeout'), this.listing !== undefined);
+      const timeoutMs = startupTimeoutMs(
+        owner.entry,
+        owner.setting('startup_timeout'),
+        this.listing !== undefined,
+      );
       const listing = await connection.open(owner.name, owner.entry, this.origin, context, timeoutMs);
       if (connection !== this.#connection) return;
       owner.listed(this, listing);
@@ -219,7 +251,10 @@ export class Runner {
     };
     this.#timers.push(
       setTimeout(becomeStable, STABLE_AFTER_MS),
-      setInterval(() => (owner.context.conditions.isAsleep ? health.reset() : void health.check()), owner.setting('health_check_interval') * 1000),
+      setInterval(
+        () => (owner.context.conditions.isAsleep ? health.reset() : void health.check()),
+        owner.setting('health_check_interval') * 1000,
+      ),
       setInterval(() => void this.#relist(connection), owner.setting('relist_interval') * 1000),
     );
     this.subscriptions.renew();
@@ -259,12 +294,16 @@ export class Runner {
     owner.log.write(failure.message);
     if (failure.kind === 'session_lost' && this.state === 'connected') {
       this.#connection = undefined;
-      setTimeout(() => void connection.close(new UpstreamFailure('offline', failure.message)), DRAIN_MS).unref();
+      setTimeout(
+        () => void connection.close(new UpstreamFailure('offline', failure.message)),
+        DRAIN_MS,
+      ).unref();
       this.signal('restart');
       return;
     }
     this.failure = failure;
-    if (isServersFault(failure) && !this.#hasProvedItself && !owner.context.conditions.isUnsettled) this.failuresInARow++;
+    if (isServersFault(failure) && !this.#hasProvedItself && !owner.context.conditions.isUnsettled)
+      this.failuresInARow++;
     if (this.failuresInARow >= owner.setting('auto_disable_threshold')) owner.gaveUp(this, failure);
     else this.signal(failure.kind === 'unauthorized' ? 'unauthorized' : 'failed');
   }

@@ -29,10 +29,12 @@ export class ServerLog {
 
   async tail(count: number): Promise<{ file: string; lines: string[] }> {
     const { file } = this.#file;
-    const read = async (part: string): Promise<string[]> => (await readFile(part, 'utf8').catch(() => '')).split('\n').filter(Boolean);
+    const read = async (part: string): Promise<string[]> =>
+      (await readFile(part, 'utf8').catch(() => '')).split('\n').filter(Boolean);
     const current = await read(file);
     const lines = current.length < count ? [...(await read(`${file}.1`)), ...current] : current;
-    const shorten = (line: string): string => (line.length > MAX_SHOWN_LINE ? `${line.slice(0, MAX_SHOWN_LINE)}… (cut here; whole in the file)` : line);
+    const shorten = (line: string): string =>
+      line.length > MAX_SHOWN_LINE ? `${line.slice(0, MAX_SHOWN_LINE)}… (cut here; whole in the file)` : line;
     return { file, lines: lines.slice(-count).map(shorten) };
   }
 

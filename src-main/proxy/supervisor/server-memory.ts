@@ -24,7 +24,8 @@ interface Row {
 }
 
 // Hashed, because a command line may hold a secret.
-const hashOfTarget = (entry: ServerEntry): string => createHash('sha256').update(targetOf(entry)).digest('hex');
+const hashOfTarget = (entry: ServerEntry): string =>
+  createHash('sha256').update(targetOf(entry)).digest('hex');
 
 /** What the supervisor remembers of each server from one run to the next. */
 export class ServerMemory {
@@ -56,7 +57,9 @@ export class ServerMemory {
   /** As the server sent it, so it must pass the quarantine again before anyone sees it. */
   listing(name: string, entry: ServerEntry): Listing | undefined {
     const row = this.#row(name);
-    return row?.listing && row.target_hash === hashOfTarget(entry) ? (JSON.parse(row.listing) as Listing) : undefined;
+    return row?.listing && row.target_hash === hashOfTarget(entry)
+      ? (JSON.parse(row.listing) as Listing)
+      : undefined;
   }
 
   keepListing(name: string, entry: ServerEntry, listing: Listing): void {

@@ -64,7 +64,9 @@ export class Server implements RunnerOwner {
 
   get speaker(): Runner {
     const { runners } = this;
-    return MOST_TELLING.map((state) => runners.find((runner) => runner.state === state)).find(Boolean) ?? this.main;
+    return (
+      MOST_TELLING.map((state) => runners.find((runner) => runner.state === state)).find(Boolean) ?? this.main
+    );
   }
 
   setting(key: SupervisionKey): number {
@@ -94,11 +96,16 @@ export class Server implements RunnerOwner {
     const known = this.#instanceOfClient.get(client);
     if (known) return known;
     const origin = (this.lastOrigin = { project: client.project, env: client.env });
-    if (!this.main.isOffered || (client.anonymous && !(client.project && this.entry.share === 'project'))) return this.main;
+    if (!this.main.isOffered || (client.anonymous && !(client.project && this.entry.share === 'project')))
+      return this.main;
 
     const isPerProject = this.entry.share === 'project' && client.project !== undefined;
-    const key = JSON.stringify(isPerProject ? [client.project, variablesUsed(this.entry, client.env)] : client.id);
-    const runner = this.#instances.get(key) ?? Object.assign(new Runner(this, origin), { listing: this.main.listing, offer: this.main.offer });
+    const key = JSON.stringify(
+      isPerProject ? [client.project, variablesUsed(this.entry, client.env)] : client.id,
+    );
+    const runner =
+      this.#instances.get(key) ??
+      Object.assign(new Runner(this, origin), { listing: this.main.listing, offer: this.main.offer });
     this.#instances.set(key, runner);
     this.#instanceOfClient.set(client, runner);
     runner.clients.add(client);
@@ -164,7 +171,8 @@ export class Server implements RunnerOwner {
 
   changed(runner: Runner): void {
     if (runner.isOffered !== (this.#wasUsable.get(runner) ?? true)) this.#announceLists();
-    else if (runner.state === 'connected' && runner.listing?.capabilities.resources) this.context.audience.listChanged(this.name, 'resources');
+    else if (runner.state === 'connected' && runner.listing?.capabilities.resources)
+      this.context.audience.listChanged(this.name, 'resources');
     this.#wasUsable.set(runner, runner.isOffered);
     if (runner.state === 'idle' && runner !== this.main && runner.clients.size === 0) this.#retire(runner);
     this.#listener.changed(this);
@@ -188,12 +196,14 @@ export class Server implements RunnerOwner {
 
   #applyPolicy(): void {
     const policy = this.#policy();
-    if (policy === 'run' || policy === 'run_on_demand') for (const runner of this.runners) this.#refreshOffer(runner);
+    if (policy === 'run' || policy === 'run_on_demand')
+      for (const runner of this.runners) this.#refreshOffer(runner);
     else for (const runner of this.#instances.values()) this.#retire(runner);
     // Admitting a listing can change the quarantine's mind, so the policy is read again.
     this.main.signal(this.#policy());
     for (const runner of this.runners) runner.restLater();
-    if (this.#mayStart && this.isShared && this.main.state === 'idle' && !this.main.listing) void this.#learnTools();
+    if (this.#mayStart && this.isShared && this.main.state === 'idle' && !this.main.listing)
+      void this.#learnTools();
     this.#listener.changed(this);
   }
 
@@ -221,7 +231,8 @@ export class Server implements RunnerOwner {
   #announceLists(): void {
     const capabilities = this.main.listing?.capabilities;
     this.context.audience.listChanged(this.name, 'tools');
-    for (const kind of ['prompts', 'resources'] as const) if (capabilities?.[kind]) this.context.audience.listChanged(this.name, kind);
+    for (const kind of ['prompts', 'resources'] as const)
+      if (capabilities?.[kind]) this.context.audience.listChanged(this.name, kind);
   }
 
   #retire(runner: Runner): void {

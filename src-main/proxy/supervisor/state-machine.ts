@@ -43,6 +43,8 @@ export const TRANSITIONS: Record<ServerState, Row> = {
 /** In these states its tools are listed, and a call waits for it or starts it. */
 export const OFFERED_STATES: ServerState[] = ['connected', 'idle', 'starting', 'retrying'];
 
-export function isSwitchedOff(state: string | undefined): state is 'disabled' | 'auto_disabled' | 'quarantined' {
+export function isSwitchedOff(
+  state: string | undefined,
+): state is 'disabled' | 'auto_disabled' | 'quarantined' {
   return state === 'disabled' || state === 'auto_disabled' || state === 'quarantined';
 }

@@ -25,28 +25,49 @@ function command(verb: string, { name }: Server): string {
 function failing(server: Server, failure: UpstreamFailure, lead: string): Verdict {
   const reason = `${lead} ${describeFailure(failure)}`;
   if (failure.kind === 'offline') {
-    return { level: 'attention', reason, remedy: { action: 'restart', text: 'Check the network or VPN; it reconnects by itself.' } };
+    return {
+      level: 'attention',
+      reason,
+      remedy: { action: 'restart', text: 'Check the network or VPN; it reconnects by itself.' },
+    };
   }
   const text = failure.remedy ?? `Read its log with ${command('server logs', server)}.`;
-  return { level: failure.kind === 'waiting' ? 'attention' : 'failed', reason, remedy: { action: 'logs', text } };
+  return {
+    level: failure.kind === 'waiting' ? 'attention' : 'failed',
+    reason,
+    remedy: { action: 'logs', text },
+  };
 }
 
 function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict {
-  const restart: Remedy = { action: 'restart', text: `Start it afresh with ${command('server restart', server)}.` };
+  const restart: Remedy = {
+    action: 'restart',
+    text: `Start it afresh with ${command('server restart', server)}.`,
+  };
   const enable = command('server enable', server);
   switch (state) {
     case 'connected':
       return isBusy
-        ? { level: 'attention', reason: 'Not answering health checks: busy with a call, or frozen.', remedy: restart }
+        ? {
+            level: 'attention',
+            reason: 'Not answering health checks: busy with a call, or frozen.',
+            remedy: restart,
+          }
         : { level: 'ok', reason: 'Connected.', remedy: null };
     case 'idle': {
-      const when = server.isShared ? 'at the first call' : `for each ${server.entry.share ?? ''} that uses it`;
+      const when = server.isShared
+        ? 'at the first call'
+        : `for each ${server.entry.share ?? ''} that uses it`;
       return { level: 'ok', reason: `Starts ${when}.`, remedy: null };
     }
     case 'starting':
-      return failure ? failing(server, failure, 'Starting again.') : { level: 'busy', reason: 'Starting.', remedy: null };
+      return failure
+        ? failing(server, failure, 'Starting again.')
+        : { level: 'busy', reason: 'Starting.', remedy: null };
     case 'retrying':
-      return failure ? failing(server, failure, 'Will try again.') : { level: 'attention', reason: 'Will try again.', remedy: restart };
+      return failure
+        ? failing(server, failure, 'Will try again.')
+        : { level: 'attention', reason: 'Will try again.', remedy: restart };
     case 'needs_login':
       return {
         level: 'attention',
@@ -54,9 +75,17 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
         remedy: { action: 'login', text: `Sign in with ${command('server login', server)}.` },
       };
     case 'stopped':
-      return { level: 'off', reason: failure ? `It keeps failing here. ${describeFailure(failure)}` : 'Stopped for this run.', remedy: restart };
+      return {
+        level: 'off',
+        reason: failure ? `It keeps failing here. ${describeFailure(failure)}` : 'Stopped for this run.',
+        remedy: restart,
+      };
     case 'disabled':
-      return { level: 'off', reason: 'Switched off.', remedy: { action: 'enable', text: `Switch it on with ${enable}.` } };
+      return {
+        level: 'off',
+        reason: 'Switched off.',
+        remedy: { action: 'enable', text: `Switch it on with ${enable}.` },
+      };
     case 'auto_disabled':
       return {
         level: 'failed',
@@ -67,7 +96,10 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
       return {
         level: 'attention',
         reason: server.hold ?? 'It has not been reviewed.',
-        remedy: { action: 'review', text: `A person must review it, in the window or with ${command('quarantine inspect', server)}.` },
+        remedy: {
+          action: 'review',
+          text: `A person must review it, in the window or with ${command('quarantine inspect', server)}.`,
+        },
       };
   }
 }
@@ -85,7 +117,9 @@ export function statusOf(server: Server): ServerStatus {
     transport: transportOf(entry),
     target: targetOf(entry),
     share: entry.share ?? 'all',
-    groups: Object.entries(context.config.current.groups).flatMap(([group, members]) => (members.includes(name) ? group : [])),
+    groups: Object.entries(context.config.current.groups).flatMap(([group, members]) =>
+      members.includes(name) ? group : [],
+    ),
     pids: server.runners.flatMap((runner) => runner.connection?.peer?.wire.pid ?? []),
   };
 }
@@ -105,7 +139,10 @@ export function healthOf(statuses: ServerStatus[]): Pick<AppStatus, 'health' | '
   const counted = statuses.filter(({ state }) => COUNTED.includes(state));
   const ready = counted.filter(({ level }) => level === 'ok').length;
   const starting = counted.filter(({ level }) => level === 'busy').length;
-  const summary = counted.length === 0 ? 'No servers are on' : `${ready} of ${counted.length} server${counted.length === 1 ? '' : 's'} ready`;
+  const summary =
+    counted.length === 0
+      ? 'No servers are on'
+      : `${ready} of ${counted.length} server${counted.length === 1 ? '' : 's'} ready`;
   if (ready + starting < counted.length) return { health: 'degraded', summary, servers };
   return { health: starting > 0 ? 'starting' : 'running', summary, servers };
 }

@@ -29,7 +29,10 @@ export class Subscriptions {
   async add(params: JsonObject, knownAs: string, exchange: Exchange): Promise<JsonObject> {
     const uri = String(params.uri);
     const result = this.#watchers.has(uri) ? {} : await this.#send('resources/subscribe', params, exchange);
-    this.#watchers.set(uri, (this.#watchers.get(uri) ?? new Map<string, string>()).set(exchange.client.id, knownAs));
+    this.#watchers.set(
+      uri,
+      (this.#watchers.get(uri) ?? new Map<string, string>()).set(exchange.client.id, knownAs),
+    );
     return result;
   }
 
@@ -46,6 +49,7 @@ export class Subscriptions {
 
   /** For a server that has just started again. */
   renew(): void {
-    for (const uri of this.#watchers.keys()) this.#send('resources/subscribe', { uri }).catch(() => undefined);
+    for (const uri of this.#watchers.keys())
+      this.#send('resources/subscribe', { uri }).catch(() => undefined);
   }
 }

@@ -40,7 +40,9 @@ export class Supervisor implements Lifecycle {
   /** In the order of config.json. */
   get servers(): Server[] {
     this.#readOnce();
-    return Object.keys(this.context.config.current.mcpServers).flatMap((name) => this.#servers.get(name) ?? []);
+    return Object.keys(this.context.config.current.mcpServers).flatMap(
+      (name) => this.#servers.get(name) ?? [],
+    );
   }
 
   find(name: string): Server | undefined {
@@ -87,11 +89,13 @@ export class Supervisor implements Lifecycle {
       const entry = own(this.context.config.current.mcpServers, event.name);
       const server = this.#servers.get(event.name);
       if (server && entry) this.#configure(server, entry);
-    } else if (event.type === 'login.completed') {
-      for (const runner of this.#servers.get(event.name)?.runners ?? []) runner.signal('retry');
+    } else if (event.type === 'login.completed' || event.type === 'login.removed') {
+      for (const runner of this.#servers.get(event.name)?.runners ?? []) runner.reconnect();
     } else if (event.type === 'secret.changed') {
-      const users = this.servers.filter(({ entry }) => JSON.stringify(entry).includes(`\${secret:${event.name}}`));
-      for (const runner of users.flatMap((server) => server.runners)) runner.signal(runner.connection ? 'restart' : 'retry');
+      const users = this.servers.filter(({ entry }) =>
+        JSON.stringify(entry).includes(`\${secret:${event.name}}`),
+      );
+      for (const runner of users.flatMap((server) => server.runners)) runner.reconnect();
     }
   }
 
@@ -116,7 +120,8 @@ export class Supervisor implements Lifecycle {
     }
     this.#byPrefix = new Map();
     for (const server of this.servers) {
-      for (const prefix of prefixesOf(server.name)) this.#byPrefix.set(prefix, [...this.withPrefix(prefix), server]);
+      for (const prefix of prefixesOf(server.name))
+        this.#byPrefix.set(prefix, [...this.withPrefix(prefix), server]);
     }
   }
 
@@ -142,7 +147,11 @@ export class Supervisor implements Lifecycle {
   #autoDisable(server: Server, failure: UpstreamFailure, failures: number): void {
     const { config, conditions, events, log, memory, secrets } = this.context;
     const { name } = server;
-    const cause = [`Failed to start ${failures === 1 ? 'once' : `${failures} times in a row`}.`, failure.message, failure.remedy];
+    const cause = [
+      `Failed to start ${failures === 1 ? 'once' : `${failures} times in a row`}.`,
+      failure.message,
+      failure.remedy,
+    ];
     const reason = secrets.mask(`${cause.join(' ').trim()}\n${failure.detail}`.trim());
     server.unsavedAutoDisable = reason;
     server.configure(server.entry, true);
@@ -161,7 +170,12 @@ export class Supervisor implements Lifecycle {
       .catch((error: unknown) => log.error(`Cannot record that ${name} is auto-disabled`, error))
       .finally(() => {
         events.emit({ type: 'server.auto_disabled', name, reason });
-        events.emit({ type: 'app.notice', title: `${name} was switched off`, body: reason, open: { view: 'servers', item: name } });
+        events.emit({
+          type: 'app.notice',
+          title: `${name} was switched off`,
+          body: reason,
+          open: { view: 'servers', item: name },
+        });
       });
   }
 
@@ -172,8 +186,12 @@ export class Supervisor implements Lifecycle {
 
   #retryAfterOutage(): void {
     const { memory, log } = this.context;
-    const victims = this.servers.filter(({ name, main }) => main.state === 'auto_disabled' && memory.wasDisabledInOutage(name));
+    const victims = this.servers.filter(
+      ({ name, main }) => main.state === 'auto_disabled' && memory.wasDisabledInOutage(name),
+    );
     if (victims.length === 0) return;
-    enableServers(victims, this.context).catch((error: unknown) => log.error('Cannot retry after the outage', error));
+    enableServers(victims, this.context).catch((error: unknown) =>
+      log.error('Cannot retry after the outage', error),
+    );
   }
 }

@@ -1,5 +1,13 @@
 import type { Host } from '../../common/host.ts';
-import { type Definitions, type Definition, type EndpointDescription, type JsonObject, objectsIn, RPC_CODES, RpcError } from '../../common/mcp.ts';
+import {
+  type Definitions,
+  type Definition,
+  type EndpointDescription,
+  type JsonObject,
+  objectsIn,
+  RPC_CODES,
+  RpcError,
+} from '../../common/mcp.ts';
 import type { SignIn } from '../../common/ports.ts';
 import { withoutEnvelope } from '../../common/revisions.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
@@ -31,7 +39,12 @@ export interface ConnectionListener {
 }
 
 /** The transports to try, in order. A URL with no type may still be a legacy SSE server. */
-async function wiresFor(name: string, launch: Launch, signIn: SignIn, log: (line: string) => void): Promise<OpenWire[]> {
+async function wiresFor(
+  name: string,
+  launch: Launch,
+  signIn: SignIn,
+  log: (line: string) => void,
+): Promise<OpenWire[]> {
   const { entry } = launch;
   if (entry.url === undefined) return [(listener) => openStdioWire(launch, listener, log)];
   const url = URL.parse(entry.url);
@@ -41,7 +54,11 @@ async function wiresFor(name: string, launch: Launch, signIn: SignIn, log: (line
     });
   }
   const { openHttpWire, openSseWire } = await import('./remote-wire.ts');
-  const remote = { url, headers: Object.fromEntries(new Headers(entry.headers)), fetch: signIn.fetchFor(name, entry) };
+  const remote = {
+    url,
+    headers: Object.fromEntries(new Headers(entry.headers)),
+    fetch: signIn.fetchFor(name, entry),
+  };
   const http: OpenWire = (listener) => openHttpWire(remote, listener);
   const sse: OpenWire = (listener) => openSseWire(remote, listener);
   if (entry.type === undefined) return [http, sse];
@@ -54,19 +71,28 @@ function isRefusal(error: unknown): boolean {
 
 function handshakeFailure(error: unknown): UpstreamFailure {
   if (!(error instanceof RpcError)) return asUpstreamFailure(error);
-  return new UpstreamFailure('broken', `It answered our first requests with error ${error.code}.`, { detail: error.message });
+  return new UpstreamFailure('broken', `It answered our first requests with error ${error.code}.`, {
+    detail: error.message,
+  });
 }
 
-export async function readAllPages(dialect: Dialect, method: string, key: string, timeoutMs?: number): Promise<JsonObject[]> {
+export async function readAllPages(
+  dialect: Dialect,
+  method: string,
+  key: string,
+  timeoutMs?: number,
+): Promise<JsonObject[]> {
   const pages: JsonObject[][] = [];
   const seen = new Set<unknown>();
   let cursor: unknown;
   do {
     seen.add(cursor);
-    const page = await dialect.request(method, cursor === undefined ? {} : { cursor }, { timeoutMs }).catch((error: unknown): JsonObject => {
-      if (error instanceof RpcError && error.code === RPC_CODES.methodNotFound) return {};
-      throw error;
-    });
+    const page = await dialect
+      .request(method, cursor === undefined ? {} : { cursor }, { timeoutMs })
+      .catch((error: unknown): JsonObject => {
+        if (error instanceof RpcError && error.code === RPC_CODES.methodNotFound) return {};
+        throw error;
+      });
     pages.push(objectsIn(page[key]));
     cursor = page.nextCursor;
   } while (cursor && !seen.has(cursor) && pages.length < MAX_PAGES);
@@ -96,10 +122,20 @@ export class Connection {
   }
 
   /** Rejects with an `UpstreamFailure`. */
-  async open(name: string, entry: ServerEntry, origin: Origin, services: ConnectionServices, timeoutMs: number): Promise<Listing> {
-    const timeout = new UpstreamFailure(entry.url ? 'offline' : 'timeout', `It did not answer within ${timeoutMs / 1000} s of starting.`, {
-      remedy: 'Read its log. If it is only slow, raise "startup_timeout".',
-    });
+  async open(
+    name: string,
+    entry: ServerEntry,
+    origin: Origin,
+    services: ConnectionServices,
+    timeoutMs: number,
+  ): Promise<Listing> {
+    const timeout = new UpstreamFailure(
+      entry.url ? 'offline' : 'timeout',
+      `It did not answer within ${timeoutMs / 1000} s of starting.`,
+      {
+        remedy: 'Read its log. If it is only slow, raise "startup_timeout".',
+      },
+    );
     const timer = setTimeout(() => void this.close(timeout), timeoutMs);
     const log = (line: string): void => this.#listener.log(line);
     try {
@@ -123,7 +159,9 @@ export class Connection {
     const { dialect } = this;
     const changesBefore = this.#listChanges;
     const read = async (kind: 'tools' | 'prompts'): Promise<Definition[]> => {
-      const listed = dialect.description.capabilities[kind] ? await readAllPages(dialect, `${kind}/list`, kind, timeoutMs) : [];
+      const listed = dialect.description.capabilities[kind]
+        ? await readAllPages(dialect, `${kind}/list`, kind, timeoutMs)
+        : [];
       const named = listed.filter((item) => typeof item.name === 'string');
       // As plain JSON, the form in which definitions are hashed and stored.
       return JSON.parse(JSON.stringify(named)) as Definition[];

@@ -4,7 +4,11 @@ import { VERSION } from '../../common/version.ts';
 export const CLIENT_INFO = { name: 'gatehouse', version: VERSION };
 
 /** The same for every instance, so that a server lists the same tools when inspected and when used. */
-export const CLIENT_CAPABILITIES = { sampling: {}, elicitation: { form: {}, url: {} }, roots: { listChanged: true } };
+export const CLIENT_CAPABILITIES = {
+  sampling: {},
+  elicitation: { form: {}, url: {} },
+  roots: { listChanged: true },
+};
 
 export interface CallOptions {
   exchange?: Exchange;
@@ -23,4 +27,9 @@ export interface Dialect {
 }
 
 /** Answers a question that the server asked while working on `exchange`. */
-export type AnswerQuestion = (method: string, params: JsonObject | undefined, exchange: Exchange | undefined, key?: string) => Promise<JsonObject>;
+export type AnswerQuestion = (
+  method: string,
+  params: JsonObject | undefined,
+  exchange: Exchange | undefined,
+  key?: string,
+) => Promise<JsonObject>;

@@ -19,7 +19,11 @@ export class UpstreamFailure extends Error {
   readonly remedy: string | undefined;
   readonly detail: string;
 
-  constructor(kind: FailureKind, message: string, { remedy, detail = '' }: { remedy?: string; detail?: string } = {}) {
+  constructor(
+    kind: FailureKind,
+    message: string,
+    { remedy, detail = '' }: { remedy?: string; detail?: string } = {},
+  ) {
     super(message);
     this.kind = kind;
     this.remedy = remedy;
@@ -30,6 +34,7 @@ export class UpstreamFailure extends Error {
 export function asUpstreamFailure(error: unknown): UpstreamFailure {
   if (error instanceof UpstreamFailure) return error;
   const { code, message, remedy } = toFailure(error);
-  if (code === 'internal') return new UpstreamFailure('broken', 'It could not be started.', { detail: String(error) });
+  if (code === 'internal')
+    return new UpstreamFailure('broken', 'It could not be started.', { detail: String(error) });
   return new UpstreamFailure(code === 'needs_login' ? 'unauthorized' : 'waiting', message, { remedy });
 }

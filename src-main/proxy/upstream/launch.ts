@@ -23,42 +23,70 @@ export interface Launch {
 const REFERENCE = /\$\{(?:secret:([^}]+)|([A-Za-z_]\w*)(?::-([^}]*))?)\}/g;
 
 function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(value), (_key, inner: unknown) => (typeof inner === 'string' ? change(inner) : inner)) as Value;
+  return JSON.parse(JSON.stringify(value), (_key, inner: unknown) =>
+    typeof inner === 'string' ? change(inner) : inner,
+  ) as Value;
 }
 
 /** The keys that decide what runs; a change to any of them needs a restart. */
-export function launchKeysOf({ type, command, args, env, cwd, url, headers, oauth, share, roots }: ServerEntry): ServerEntry {
+export function launchKeysOf({
+  type,
+  command,
+  args,
+  env,
+  cwd,
+  url,
+  headers,
+  oauth,
+  share,
+  roots,
+}: ServerEntry): ServerEntry {
   return { type, command, args, env, cwd, url, headers, oauth, share, roots };
 }
 
 /** Equal for two clients exactly when the entry expands to the same thing for both. */
 export function variablesUsed(entry: ServerEntry, env: Record<string, string> = {}): (string | undefined)[] {
-  return [...JSON.stringify(launchKeysOf(entry)).matchAll(REFERENCE)].map(([, , name]) => name && own(env, name));
+  return [...JSON.stringify(launchKeysOf(entry)).matchAll(REFERENCE)].map(
+    ([, , name]) => name && own(env, name),
+  );
 }
 
-async function readSecrets(entry: ServerEntry, { secrets }: Pick<Host, 'secrets'>): Promise<Map<string, string>> {
+async function readSecrets(
+  entry: ServerEntry,
+  { secrets }: Pick<Host, 'secrets'>,
+): Promise<Map<string, string>> {
   const values = new Map<string, string>();
   for (const [, name] of JSON.stringify(entry).matchAll(REFERENCE)) {
     if (name === undefined) continue;
     const value = await secrets.get(name);
     if (value === undefined) {
-      throw new UpstreamFailure('waiting', `The secret "${name}" is not set.`, { remedy: `Run "gatehouse secret set ${name}".` });
+      throw new UpstreamFailure('waiting', `The secret "${name}" is not set.`, {
+        remedy: `Run "gatehouse secret set ${name}".`,
+      });
     }
     values.set(name, value);
   }
   return values;
 }
 
-async function environmentFor(origin: Origin, host: Pick<Host, 'env' | 'paths'>): Promise<Record<string, string>> {
+async function environmentFor(
+  origin: Origin,
+  host: Pick<Host, 'env' | 'paths'>,
+): Promise<Record<string, string>> {
   const env = origin.env ? withoutOurVariables(origin.env) : await childEnvironment(host.env);
   // A person may have exported one of our tokens under any name, for an HTTP client's header.
   const endpoint = readEndpointFile(host.paths.endpoint);
   const tokens = [endpoint?.clientToken, endpoint?.adminToken].filter((token) => token !== undefined);
-  return Object.fromEntries(Object.entries(env).filter(([, value]) => !tokens.some((token) => value.includes(token))));
+  return Object.fromEntries(
+    Object.entries(env).filter(([, value]) => !tokens.some((token) => value.includes(token))),
+  );
 }
 
 export function resolveFolder(folder: string, base: string, userHome: string): string {
-  return path.resolve(base, folder.replace(/^~(?=$|[\\/])/, () => userHome));
+  return path.resolve(
+    base,
+    folder.replace(/^~(?=$|[\\/])/, () => userHome),
+  );
 }
 
 export async function prepareLaunch(
@@ -86,7 +114,9 @@ export async function prepareLaunch(
   const { userHome } = host.paths;
   const cwd = resolveFolder(entry.cwd ?? '.', origin.project ?? userHome, userHome);
   if (entry.command && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UpstreamFailure('broken', `Its folder ${cwd} does not exist.`, { remedy: 'Create it, or correct "cwd".' });
+    throw new UpstreamFailure('broken', `Its folder ${cwd} does not exist.`, {
+      remedy: 'Create it, or correct "cwd".',
+    });
   }
   for (const [name, value] of Object.entries(entry.env ?? {})) env[name] = String(value);
   return { entry, cwd, env };

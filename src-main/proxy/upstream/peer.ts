@@ -60,11 +60,16 @@ export class Peer {
 
   /** Every client request that the server may be working on, oldest first. */
   exchanges(): Exchange[] {
-    return [...this.#abandoned.values(), ...[...this.#pending.values()].flatMap(({ exchange }) => exchange ?? [])];
+    return [
+      ...this.#abandoned.values(),
+      ...[...this.#pending.values()].flatMap(({ exchange }) => exchange ?? []),
+    ];
   }
 
   hasCallBefore(id: number): boolean {
-    return this.#pending.entries().some(([pendingId, { exchange }]) => pendingId < id && exchange !== undefined);
+    return this.#pending
+      .entries()
+      .some(([pendingId, { exchange }]) => pendingId < id && exchange !== undefined);
   }
 
   request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
@@ -75,11 +80,16 @@ export class Peer {
       const id = ++this.lastId;
       const meta = params?._meta;
       const progressToken = isObject(meta) ? meta.progressToken : undefined;
-      const onAbort = (): void => this.#giveUp(id, new UpstreamFailure('cancelled', 'The client cancelled it.'));
-      const timer = timeoutMs === undefined ? undefined : setTimeout(() => this.#expire(id, timeoutMs), timeoutMs);
+      const onAbort = (): void =>
+        this.#giveUp(id, new UpstreamFailure('cancelled', 'The client cancelled it.'));
+      const timer =
+        timeoutMs === undefined ? undefined : setTimeout(() => this.#expire(id, timeoutMs), timeoutMs);
       signal?.addEventListener('abort', onAbort);
       this.#pending.set(id, { resolve, reject, exchange, progressToken, timer, signal, onAbort });
-      const sent = progressToken === undefined ? params : { ...params, _meta: { ...(meta as JsonObject), progressToken: id } };
+      const sent =
+        progressToken === undefined
+          ? params
+          : { ...params, _meta: { ...(meta as JsonObject), progressToken: id } };
       this.wire.send({ jsonrpc: '2.0', id, method, params: sent }, options.headers);
     });
   }
@@ -117,7 +127,8 @@ export class Peer {
     const pending = this.#take(id);
     if (!pending) return;
     const closedStream = this.wire.abandon?.(id);
-    if (!closedStream || !this.cancelsByStream) this.notify('notifications/cancelled', { requestId: id, reason: failure.message });
+    if (!closedStream || !this.cancelsByStream)
+      this.notify('notifications/cancelled', { requestId: id, reason: failure.message });
     if (pending.exchange) {
       this.#abandoned.set(id, pending.exchange);
       setTimeout(() => this.#abandoned.delete(id), ABANDONED_MS).unref();

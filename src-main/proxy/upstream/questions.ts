@@ -24,10 +24,16 @@ function rootsOf(folders: string[]): JsonObject {
   return { roots: folders.map((folder) => ({ uri: pathToFileURL(folder).href })) };
 }
 
-async function answerRoots(context: QuestionContext, exchange: Exchange | undefined, key?: string): Promise<JsonObject> {
+async function answerRoots(
+  context: QuestionContext,
+  exchange: Exchange | undefined,
+  key?: string,
+): Promise<JsonObject> {
   const { entry, origin, userHome, clients } = context;
   if (entry.roots || (entry.share ?? 'all') === 'all') {
-    return rootsOf((entry.roots ?? []).map((root) => resolveFolder(root, origin.project ?? userHome, userHome)));
+    return rootsOf(
+      (entry.roots ?? []).map((root) => resolveFolder(root, origin.project ?? userHome, userHome)),
+    );
   }
   const client = exchange?.client ?? clients.findLast(({ capabilities }) => capabilities.roots);
   // A client with no roots may well run in `/`, which must not become a root.

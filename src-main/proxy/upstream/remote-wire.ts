@@ -29,14 +29,20 @@ function causesOf(error: unknown): Error[] {
 
 function failureOfStatus(status: number, detail: string): UpstreamFailure {
   const refusedUs = status === 401 || status === 403;
-  return new UpstreamFailure(PASSING_STATUSES.has(status) ? 'offline' : 'broken', `It answered HTTP ${status}.`, {
-    detail: detail.slice(0, 300),
-    remedy: refusedUs ? 'Check the credentials in its "headers".' : undefined,
-  });
+  return new UpstreamFailure(
+    PASSING_STATUSES.has(status) ? 'offline' : 'broken',
+    `It answered HTTP ${status}.`,
+    {
+      detail: detail.slice(0, 300),
+      remedy: refusedUs ? 'Check the credentials in its "headers".' : undefined,
+    },
+  );
 }
 
 function failureOf(error: unknown): UpstreamFailure {
-  const ours = causesOf(error).find((cause) => cause instanceof UpstreamFailure || cause instanceof GatehouseError);
+  const ours = causesOf(error).find(
+    (cause) => cause instanceof UpstreamFailure || cause instanceof GatehouseError,
+  );
   if (ours) return asUpstreamFailure(ours);
   if (error instanceof SdkHttpError) return failureOfStatus(error.status, error.message);
   if (error instanceof SseError && error.code) return failureOfStatus(error.code, error.message);
@@ -49,7 +55,9 @@ function failureOf(error: unknown): UpstreamFailure {
   if (error instanceof TypeError || error instanceof SseError) {
     return new UpstreamFailure('offline', `It cannot be reached (${code || 'the connection dropped'}).`);
   }
-  return new UpstreamFailure('broken', 'Its answer was not an MCP message.', { detail: messageOf(error).slice(0, 300) });
+  return new UpstreamFailure('broken', 'Its answer was not an MCP message.', {
+    detail: messageOf(error).slice(0, 300),
+  });
 }
 
 /** The SDK reads a body or an event of any size. An event's data is one line, so lines are what we count. */
@@ -63,7 +71,8 @@ function bounded(send: typeof fetch): typeof fetch {
       transform(chunk, controller) {
         const lineEnd = isStream ? chunk.lastIndexOf(NEWLINE) : -1;
         size += lineEnd === -1 ? chunk.length : chunk.indexOf(NEWLINE);
-        if (size > MAX_MESSAGE_BYTES + 'data: '.length) throw new UpstreamFailure('broken', 'Its answer was larger than 64 MiB.');
+        if (size > MAX_MESSAGE_BYTES + 'data: '.length)
+          throw new UpstreamFailure('broken', 'Its answer was larger than 64 MiB.');
         if (lineEnd !== -1) size = chunk.length - lineEnd - 1;
         controller.enqueue(chunk);
       },
@@ -85,7 +94,12 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
   const transport = new StreamableHTTPClientTransport(remote.url, {
     fetch: bounded(remote.fetch),
     requestInit: { headers: remote.headers },
-    reconnectionOptions: { initialReconnectionDelay: 500, maxReconnectionDelay: 10_000, reconnectionDelayGrowFactor: 2, maxRetries: 5 },
+    reconnectionOptions: {
+      initialReconnectionDelay: 500,
+      maxReconnectionDelay: 10_000,
+      reconnectionDelayGrowFactor: 2,
+      maxRetries: 5,
+    },
   });
   const streams = new Map<unknown, AbortController>();
   let streamFault: UpstreamFailure | undefined;
@@ -103,7 +117,9 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
     if (!streams.delete(id)) return;
     const status = error instanceof SdkHttpError ? error.status : 0;
     // The specification says 404, and many servers say 400.
-    const forgotUs = transport.sessionId && (status === 404 || (status === 400 && /session|not initialized/i.test(messageOf(error))));
+    const forgotUs =
+      transport.sessionId &&
+      (status === 404 || (status === 400 && /session|not initialized/i.test(messageOf(error))));
     const answer = status === 400 || status === 404 ? errorInBody(error) : undefined;
     if (forgotUs) listener.lost(id, new UpstreamFailure('session_lost', 'It forgot our session.'));
     else if (answer) listener.message({ jsonrpc: '2.0', id: id as number, error: answer });
@@ -117,7 +133,10 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
       const stream = new AbortController();
       streams.set(id, stream);
       const onRequestStreamEnd = (): void =>
-        refused(id, streamFault ?? new UpstreamFailure('broken', 'It closed the stream without a valid answer.'));
+        refused(
+          id,
+          streamFault ?? new UpstreamFailure('broken', 'It closed the stream without a valid answer.'),
+        );
       transport
         .send(message as JSONRPCMessage, { headers, requestSignal: stream.signal, onRequestStreamEnd })
         .catch((error: unknown) => refused(id, error));
@@ -130,7 +149,10 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
     setVersion: (version) => transport.setProtocolVersion(version),
     async close() {
       streams.clear();
-      await Promise.race([transport.terminateSession().catch(() => undefined), sleep(GOODBYE_MS, undefined, { ref: false })]);
+      await Promise.race([
+        transport.terminateSession().catch(() => undefined),
+        sleep(GOODBYE_MS, undefined, { ref: false }),
+      ]);
       await transport.close();
     },
   };
@@ -145,7 +167,10 @@ export function openSseWire(remote: Remote, listener: WireListener): Wire {
       throw error;
     });
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- servers still speak it
-  const transport = new SSEClientTransport(remote.url, { fetch: send, requestInit: { headers: remote.headers } });
+  const transport = new SSEClientTransport(remote.url, {
+    fetch: send,
+    requestInit: { headers: remote.headers },
+  });
   transport.onmessage = (message) => listener.message(message as Message);
   // Left alone it would reconnect into a new session that was never initialised.
   transport.onerror = (error) => error instanceof SseError && listener.closed(failureOf(fetchFault ?? error));
@@ -156,7 +181,9 @@ export function openSseWire(remote: Remote, listener: WireListener): Wire {
         .then(() => transport.send(message as JSONRPCMessage))
         .catch((error: unknown) => {
           const forgotUs = /\(HTTP 404\)/.test(messageOf(error));
-          const failure = forgotUs ? new UpstreamFailure('session_lost', 'It forgot our session.') : failureOf(error);
+          const failure = forgotUs
+            ? new UpstreamFailure('session_lost', 'It forgot our session.')
+            : failureOf(error);
           if (isRequest(message)) listener.lost(message.id, failure);
         });
     },

@@ -6,7 +6,11 @@ import type { Peer } from './peer.ts';
 /** Revisions up to 2025-11-25, which open with `initialize`. */
 export async function openSession(peer: Peer): Promise<Dialect> {
   const [newest] = SESSION_REVISIONS;
-  const hello = await peer.request('initialize', { protocolVersion: newest, capabilities: CLIENT_CAPABILITIES, clientInfo: CLIENT_INFO });
+  const hello = await peer.request('initialize', {
+    protocolVersion: newest,
+    capabilities: CLIENT_CAPABILITIES,
+    clientInfo: CLIENT_INFO,
+  });
   peer.wire.setVersion?.(typeof hello.protocolVersion === 'string' ? hello.protocolVersion : newest);
   peer.notify('notifications/initialized');
   const capabilities = objectOr(hello.capabilities);
@@ -23,7 +27,8 @@ export async function openSession(peer: Peer): Promise<Dialect> {
   // The server has one level for all clients, so it gets the lowest that any asked for.
   let logLevel: string | undefined;
   function lowerLogLevel(level: unknown): void {
-    if (typeof level !== 'string' || !capabilities.logging || (logLevel && isAtLeast(level, logLevel))) return;
+    if (typeof level !== 'string' || !capabilities.logging || (logLevel && isAtLeast(level, logLevel)))
+      return;
     logLevel = level;
     peer.request('logging/setLevel', { level }).catch(() => undefined);
   }

@@ -9,14 +9,25 @@ import {
   withMeta,
   withoutEnvelope,
 } from '../../common/revisions.ts';
-import { type AnswerQuestion, type CallOptions, CLIENT_CAPABILITIES, CLIENT_INFO, type Dialect } from './dialect.ts';
+import {
+  type AnswerQuestion,
+  type CallOptions,
+  CLIENT_CAPABILITIES,
+  CLIENT_INFO,
+  type Dialect,
+} from './dialect.ts';
 import { UpstreamFailure } from './failure.ts';
 import type { Peer, RequestOptions } from './peer.ts';
 
 const MAX_INPUT_ROUNDS = 50;
 const RELISTEN_MS = 2000;
 
-function send(peer: Peer, method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
+function send(
+  peer: Peer,
+  method: string,
+  params: JsonObject | undefined,
+  options: RequestOptions = {},
+): Promise<JsonObject> {
   const client = options.exchange?.client;
   // Only what we can carry back: a client's extensions would have the server answer in forms we do not route.
   const { sampling, elicitation, roots } = client?.capabilities ?? CLIENT_CAPABILITIES;
@@ -31,7 +42,7 @@ function send(peer: Peer, method: string, params: JsonObject | undefined, option
 
 /** Keeps a `subscriptions/listen` open until `signal` aborts, the peer closes or the server refuses it. */
 async function listen(peer: Peer, notifications: JsonObject, signal?: AbortSignal): Promise<void> {
-  for (let again = true; again && !peer.isClosed && !signal?.aborted; ) {
+  for (let again = true; again && !peer.isClosed && !signal?.aborted;) {
     again = await send(peer, 'subscriptions/listen', { notifications }, { signal }).then(
       () => true,
       (error: unknown) => error instanceof UpstreamFailure,
@@ -43,26 +54,51 @@ async function listen(peer: Peer, notifications: JsonObject, signal?: AbortSigna
 /** Revision 2026-07-28, where a server asks by answering `input_required` and is then called again. */
 export async function openStateless(peer: Peer, answerQuestion: AnswerQuestion): Promise<Dialect> {
   const discovered = await send(peer, 'server/discover', undefined);
-  if (!Array.isArray(discovered.supportedVersions) || !discovered.supportedVersions.includes(STATELESS_REVISION)) {
-    throw new UpstreamFailure('broken', 'It speaks no MCP revision that Gatehouse knows.', { remedy: 'Update Gatehouse.' });
+  if (
+    !Array.isArray(discovered.supportedVersions) ||
+    !discovered.supportedVersions.includes(STATELESS_REVISION)
+  ) {
+    throw new UpstreamFailure('broken', 'It speaks no MCP revision that Gatehouse knows.', {
+      remedy: 'Update Gatehouse.',
+    });
   }
   peer.cancelsByStream = true;
   peer.wire.setVersion?.(STATELESS_REVISION);
   void listen(peer, Object.fromEntries(Object.values(LIST_FILTERS).map((filter) => [filter, true])));
   const subscriptions = new Map<unknown, AbortController>();
 
-  async function requestInRounds(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
+  async function requestInRounds(
+    method: string,
+    params: JsonObject | undefined,
+    options: CallOptions,
+  ): Promise<JsonObject> {
     const mirrored = mirroredArguments(options.tool?.inputSchema, params?.arguments);
     const headers = Object.fromEntries(mirrored.map(([name, value]) => [name, encodeHeaderValue(value)]));
     let retry: JsonObject = {};
     for (let round = 0; round < MAX_INPUT_ROUNDS; round++) {
-      const { resultType, ttlMs, cacheScope, ...result } = await send(peer, method, { ...params, ...retry }, { ...options, headers });
+      const { resultType, ttlMs, cacheScope, ...result } = await send(
+        peer,
+        method,
+        { ...params, ...retry },
+        { ...options, headers },
+      );
       if (resultType !== 'input_required') return withoutEnvelope(result);
       const answers = Object.entries(objectOr(result.inputRequests)).map(async ([key, request]) => {
         const question = objectOr(request);
-        return [key, await answerQuestion(String(question.method), question.params as JsonObject | undefined, options.exchange, key)] as const;
+        return [
+          key,
+          await answerQuestion(
+            String(question.method),
+            question.params as JsonObject | undefined,
+            options.exchange,
+            key,
+          ),
+        ] as const;
       });
-      retry = { inputResponses: Object.fromEntries(await Promise.all(answers)), requestState: result.requestState };
+      retry = {
+        inputResponses: Object.fromEntries(await Promise.all(answers)),
+        requestState: result.requestState,
+      };
     }
     throw new UpstreamFailure('broken', `It still wanted input after ${MAX_INPUT_ROUNDS} rounds.`);
   }

@@ -25,7 +25,8 @@ function cannotStart(error: unknown, { entry, env }: Launch): UpstreamFailure {
       remedy: 'Check that it is a program and may be executed.',
     });
   }
-  const where = command === path.basename(command) ? ` Looked in PATH: ${env.PATH ?? env.Path ?? '(empty)'}` : '';
+  const where =
+    command === path.basename(command) ? ` Looked in PATH: ${env.PATH ?? env.Path ?? '(empty)'}` : '';
   const remedy = command.includes(' ')
     ? 'Put only the program in "command", and the rest in "args".'
     : 'Install it, or write its full path in "command".';
@@ -58,7 +59,10 @@ function readMessages(listener: WireListener, log: (line: string) => void): Line
       } catch {
         const found = afterBanner(text);
         log(found?.banner ?? text);
-        if (!found) return text.includes('"jsonrpc"') ? reportUnreadable(text, 'was malformed or nested too deeply') : undefined;
+        if (!found)
+          return text.includes('"jsonrpc"')
+            ? reportUnreadable(text, 'was malformed or nested too deeply')
+            : undefined;
         message = found.message;
       }
       listener.message(message);
@@ -72,7 +76,11 @@ function readMessages(listener: WireListener, log: (line: string) => void): Line
 
 /** Ours in place of the SDK's, which stops at 10 MiB and signals only its direct child. */
 export function openStdioWire(launch: Launch, listener: WireListener, log: (line: string) => void): Wire {
-  const { child, end } = spawnOwned(launch.entry.command ?? '', (launch.entry.args ?? []).map(String), launch);
+  const { child, end } = spawnOwned(
+    launch.entry.command ?? '',
+    (launch.entry.args ?? []).map(String),
+    launch,
+  );
   const tail: string[] = [];
   const logError = (line: string): void => {
     log(`[stderr] ${line}`);
@@ -123,7 +131,8 @@ export function openStdioWire(launch: Launch, listener: WireListener, log: (line
     send(message) {
       if (child.pid === undefined) return;
       if (child.stdin.writableLength <= MAX_UNREAD_BYTES) child.stdin.write(`${JSON.stringify(message)}\n`);
-      else if (message.method) listener.lost(message.id, new UpstreamFailure('broken', 'It has stopped reading its input.'));
+      else if (message.method)
+        listener.lost(message.id, new UpstreamFailure('broken', 'It has stopped reading its input.'));
     },
     close: end,
   };
