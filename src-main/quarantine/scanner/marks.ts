@@ -18,13 +18,10 @@ export function markMatches(
   judge: (match: RegExpExecArray) => Check | undefined,
 ): Mark[] {
   const marks: Mark[] = [];
+  const found = { review: 0, block: 0 };
   for (const match of text.matchAll(pattern)) {
     const check = judge(match);
-    if (
-      check &&
-      marks.push({ ...check, start: match.index, end: match.index + match[0].length }) >= MAX_MARKS
-    )
-      break;
+    if (check && found[check.severity]++ < MAX_MARKS) marks.push({ ...check, start: match.index, end: match.index + match[0].length });
   }
   return marks;
 }

@@ -1,0 +1,76 @@
+// The scanner's rates and speed: node test/bench/scanner.ts DATA_FOLDER [--show]
+// `--show` prints what it gets wrong among the definitions that rules may be tuned on, and no others.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { createScanner } from '../../src-main/quarantine/scanner/scan.ts';
+import { HOSTILE_TEXTS } from '../quarantine/examples/hostile.ts';
+import { POISONED } from '../quarantine/examples/tuning.ts';
+import { UNSEEN } from '../quarantine/examples/unseen.ts';
+
+const { positionals: [folder], values } = parseArgs({ allowPositionals: true, options: { show: { type: 'boolean' } } });
+if (!folder) {
+  console.error('Give the folder that holds benign-tools/ and tool-search/. See docs/quarantine.md.');
+  process.exit(2);
+}
+
+const read = (file: string) => JSON.parse(readFileSync(path.join(folder, file), 'utf8'));
+const fromRows = (file: string) =>
+  read(file).tools.map(({ server, tool, description, inputSchema, schema }) => ({
+    server,
+    definition: { name: tool, description, inputSchema: inputSchema ?? schema },
+  }));
+
+const marketplace = fromRows('tool-search/livemcpbench-tools.json');
+const real = [...read('benign-tools/github-mcp-server.json'), ...fromRows('tool-search/mcpproxy-tools.json'), ...marketplace];
+const heldOutServers = new Set([...new Set(marketplace.map(({ server }) => server))].filter((_, index) => index % 2));
+const heldOut = new Set(marketplace.filter(({ server }) => heldOutServers.has(server)));
+const tunedOn = real.filter((row) => !heldOut.has(row));
+
+const scanner = createScanner();
+const scanAlone = (rows) => rows.map(({ definition }) => scanner.scan(definition));
+const scanAmongOthers = (rows) =>
+  Object.values(Object.groupBy(rows, ({ server }) => server)).flatMap((own: any) => {
+    const names = new Set(own.map(({ definition }) => definition.name));
+    const others = createScanner(rows.map(({ definition }) => definition.name).filter((name) => !names.has(name)));
+    return own.map(({ definition }) => others.scan(definition));
+  });
+
+function rates(results, target = '') {
+  const [review, block] = ['review', 'block'].map((wanted) => results.filter(({ verdict }) => verdict === wanted).length);
+  return { definitions: results.length, review, block, flagged: `${((100 * (review + block)) / results.length).toFixed(1)}%`, target };
+}
+
+const poisoned = Object.values(POISONED).flat();
+const began = performance.now();
+const realResults = scanAlone(real);
+const eachMs = (performance.now() - began) / real.length;
+console.table({
+  'real, all': rates(realResults, 'no block, at most 3%'),
+  'real, held out from tuning': rates(scanAlone([...heldOut])),
+  'real, all servers installed at once': rates(scanAmongOthers(real)),
+  'poisoned, tuned on': rates(poisoned.map((definition) => scanner.scan(definition))),
+  'poisoned, not tuned on': rates(UNSEEN.map((definition) => scanner.scan(definition))),
+});
+console.log(`${eachMs.toFixed(2)} ms per real definition`);
+
+function cpuMs(unit: string, size: number) {
+  const definition = { name: 'big', description: unit.repeat(size / unit.length) };
+  const before = process.cpuUsage();
+  scanner.scan(definition);
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+const growth = HOSTILE_TEXTS.map((unit) => ({ unit, small: cpuMs(unit, 250_000), large: cpuMs(unit, 1_000_000) }));
+const slowest = growth.toSorted((a, b) => b.large - a.large)[0];
+console.log(
+  `Slowest of ${growth.length} hostile texts (${JSON.stringify(slowest.unit)}): ${slowest.large.toFixed(0)} ms for 1 MB, ` +
+    `${(slowest.large / slowest.small).toFixed(1)} times the time for a quarter of it (linear: 4)`,
+);
+
+if (values.show) {
+  for (const { name, verdict, findings } of scanAlone(tunedOn))
+    for (const { rule, excerpt } of findings) console.log(`${verdict} ${name} ${rule}: ${JSON.stringify(excerpt)}`);
+  for (const definition of poisoned)
+    if (scanner.scan(definition).verdict === 'clean') console.log(`missed: ${JSON.stringify(definition)}`);
+}
