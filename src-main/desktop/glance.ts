@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { ApprovalRequest } from '../contract/approvals.ts';
 
-/** What the smallest notification of the three systems shows without cutting. */
-const GLANCE_COLUMNS = 110;
+/** About three lines of a notification. */
+const GLANCE_COLUMNS = 120;
 const HEADLINE_COLUMNS = 60;
 
 export interface Glance {
@@ -28,14 +28,11 @@ export function shorten(text: string, columns: number): string {
 export function glanceAt({ presentation, project, client }: ApprovalRequest): Glance {
   const { kind, title } = presentation;
   // Line breaks are only layout in JSON. In a command they count, and some desktops turn them into spaces.
-  const input = kind === 'json' ? presentation.text.replace(/\n */g, ' ') : presentation.text;
+  const input =
+    kind === 'json' ? presentation.text.replace(/\n */g, ' ') : presentation.text.replaceAll('\n', ' ↵ ');
   const text = shorten(input, GLANCE_COLUMNS);
-  return {
-    headline: shorten(
-      `${shorten(project ? path.basename(project) : client, 24)}: ${title}`,
-      HEADLINE_COLUMNS,
-    ),
-    text,
-    whole: (kind === 'command' || kind === 'json') && text === input,
-  };
+  const headline = shorten(`${title} · ${project ? path.basename(project) : client}`, HEADLINE_COLUMNS);
+  // JSON does not name its tool, so the title has to.
+  const whole = text === input && (kind === 'command' || (kind === 'json' && headline.startsWith(title)));
+  return { headline, text, whole };
 }

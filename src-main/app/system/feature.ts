@@ -3,6 +3,7 @@ import type { desktopOperations, LaunchAtLogin } from '../../contract/desktop.ts
 import { GatehouseError } from '../../contract/errors.ts';
 import { type Caller, DONE, type Handlers } from '../../contract/operation.ts';
 import type { BrowserApp } from '../../http/browser-app.ts';
+import { quitWarning } from './quit-warning.ts';
 
 export interface LoginItem {
   read(): LaunchAtLogin;
@@ -65,9 +66,9 @@ export function createSystem(host: Host, shell: Shell, browserApp: BrowserApp): 
         await desktopInFrontOf(caller).openPath(host.paths[which]);
         return DONE;
       },
-      'desktop.quitWarning': () => ({ warning: null }),
+      'desktop.quitWarning': async () => ({ warning: await quitWarning(host.call) }),
       'desktop.browserLink': async () => browserApp.issueLink((await host.call('app.status', {})).url),
-      'desktop.doctor': () => [],
+      'desktop.doctor': async () => (await import('./doctor.ts')).runChecks(host),
     },
   };
 }

@@ -59,7 +59,13 @@ export function createDbusNotifier(log: Log): Notifier {
     shown.set(keyOf(server, id), notice);
     return async () =>
       shown.delete(keyOf(server, id)) &&
-      bus.invoke({ ...TARGET, destination: server, member: 'CloseNotification', signature: 'u', body: [id] });
+      bus.invoke<unknown>({
+        ...TARGET,
+        destination: server,
+        member: 'CloseNotification',
+        signature: 'u',
+        body: [id],
+      });
   }
 
   return (notice) => {

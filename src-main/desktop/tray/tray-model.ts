@@ -84,11 +84,11 @@ function overrideItem(override: Override): TrayItem {
   };
 }
 
-function serverItem({ name, state, reason, tools }: ServerStatus): TrayItem {
+function serverItem({ name, state, level, reason, tools }: ServerStatus): TrayItem {
   const input = { name };
   const off = state === 'disabled' || state === 'auto_disabled';
   return {
-    label: `${line(name)} (${STATE_WORDS[state]})`,
+    label: `${line(name)} (${state === 'connected' && level !== 'ok' ? 'not answering' : STATE_WORDS[state]})`,
     items: [
       [...when(reason, { label: line(reason) }), ...when(tools, { label: count(tools, 'tool') })],
       [
@@ -148,7 +148,9 @@ function projectItem({ folder, servers }: ClaudeProject): TrayItem {
 
 function waitingItems({ approvals, reviews, servers }: TrayState): TrayItem[][] {
   const unlisted = approvals.length - LISTED_REQUESTS;
-  const faulty = servers.filter(({ state }) => ['retrying', 'needs_login', 'auto_disabled'].includes(state));
+  const faulty = servers.filter(
+    ({ state, level }) => state !== 'quarantined' && (level === 'attention' || level === 'failed'),
+  );
   return [
     [
       ...approvals.slice(0, LISTED_REQUESTS).map(requestItem),

@@ -45,10 +45,11 @@ const SOURCES: Source[] = [
       status: await call('app.status', {}),
       servers: await call('server.list', {}),
       groups: await call('group.list', {}),
-      reviews: (await call('server.list', {}))
-        .filter(({ state }) => state === 'quarantined')
-        .map(({ name }) => name),
     }),
+  },
+  {
+    events: /^(quarantine\.|config\.|server\.(added|removed))/,
+    read: async (call) => ({ reviews: (await call('quarantine.list', {})).map(({ name }) => name) }),
   },
   {
     events: /^approval\.(requested|closed|override)$/,
