@@ -1,0 +1,64 @@
+name: Test and build
+
+on:
+  push:
+    branches: [main]
+    tags: ['v*']
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # Ubuntu 24.04 renames packages that .ci/run installs, and its Chromium is a snap.
+        include:
+          - { system: linux, runner: ubuntu-latest, container: 'node:24-bookworm' }
+          - { system: macos, runner: macos-latest }
+          - { system: windows, runner: windows-latest }
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 40
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+
+      - name: Lint, check and test
+        if: matrix.system == 'linux'
+        run: .ci/run
+
+      # The other tests need a D-Bus panel or Linux's /proc.
+      - name: Check and run the portable tests
+        if: matrix.system != 'linux'
+        run: |
+          npm ci
+          npm run typecheck
+          npm test -- test/common test/desktop/tray-model test/desktop/window-bounds test/desktop/launcher
+
+      - name: Package
+        run: npm run package
+        env:
+          CSC_IDENTITY_AUTO_DISCOVERY: 'false'
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: gatehouse-${{ matrix.system }}
+          if-no-files-found: error
+          path: |
+            release/*.AppImage
+            release/*.deb
+            release/*.dmg
+            release/*.exe
