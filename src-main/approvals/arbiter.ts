@@ -66,6 +66,10 @@ export class Arbiter {
     );
   }
 
+  dependsOnProject(names: string[]): boolean {
+    return this.#rulebook.mayRestrictByProject(names);
+  }
+
   assess(inquiry: Inquiry): Assessment {
     const subject = examine(inquiry, this.userHome, this.#parse);
     const verdict = judge(subject, {

@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { createHome } from '../support/home.ts';
 import { connectHttp } from '../support/mcp-client.ts';
@@ -134,6 +135,18 @@ describe('a proxied tool', () => {
       answerNext(app, 'deny'),
     ]);
     expect(result.isError).toBe(true);
+  });
+
+  test('follows the rules of the project that its client names as a root', async () => {
+    const scope = { kind: 'project', project: home.project };
+    await app.api('approval.addRule', { scope, effect: 'deny', rule: 'mcp__demo__echo(message:local)' });
+    const echoFrom = async (folder: string) => {
+      const answer = () => ({ roots: [{ uri: pathToFileURL(folder).href }] });
+      const { callText } = await connectHttp(home, app, '/mcp', { capabilities: { roots: {} }, answer });
+      return callText('demo__echo', { message: 'local' });
+    };
+    expect(await echoFrom(home.project)).toContain('Denied by the rule');
+    expect(await echoFrom(home.home)).toBe('Echo: local');
   });
 
   test('is withdrawn when its client cancels', async () => {

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { isObject } from '../../common/mcp.ts';
-import { type ApprovalLevel, policySchema, type RuleEffect } from '../../contract/approvals-config.ts';
+import type { ApprovalLevel, Policy, RuleEffect } from '../../contract/approvals-config.ts';
 import type { RuleScope, ScopedPolicy } from '../../contract/approvals.ts';
 import type { Config } from '../../contract/config.ts';
 import { expandHome, isWithin, realPath } from './place.ts';
@@ -12,16 +11,13 @@ export interface Rules extends Record<RuleEffect, Rule[]> {
 }
 
 export function policiesOf({ approvals, discord }: Config): ScopedPolicy[] {
-  const scoped = (scope: RuleScope, policy: unknown): ScopedPolicy => {
-    const { level = null, allow, ask, deny } = policySchema.parse(policy);
-    return { scope, level, allow, ask, deny };
-  };
+  const scoped = (scope: RuleScope, { level, allow, ask, deny }: Policy): ScopedPolicy => ({ scope, level: level ?? null, allow, ask, deny });
   return [
     scoped({ kind: 'global' }, approvals),
     ...Object.entries(approvals.projects).map(([project, policy]) =>
       scoped({ kind: 'project', project }, policy),
     ),
-    ...Object.entries(isObject(discord.channels) ? discord.channels : {}).map(([channelId, policy]) =>
+    ...Object.entries(discord.channels).map(([channelId, policy]) =>
       scoped({ kind: 'channel', channelId }, policy),
     ),
   ];
@@ -80,5 +76,9 @@ export class Rulebook {
   /** Whether any scope has a deny or ask rule for a tool of these names. */
   mayRestrict(names: string[]): boolean {
     return this.#restricting.some((rule) => namesTool(rule, names));
+  }
+
+  mayRestrictByProject(names: string[]): boolean {
+    return this.projects.some(({ deny, ask }) => [...deny, ...ask].some((rule) => namesTool(rule, names)));
   }
 }

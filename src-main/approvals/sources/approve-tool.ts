@@ -1,5 +1,4 @@
 import {
-  type Client,
   type Endpoint,
   type Exchange,
   isObject,
@@ -8,6 +7,7 @@ import {
   RpcError,
   toolError,
 } from '../../common/mcp.ts';
+import { locate } from '../../common/roots.ts';
 import { VERSION } from '../../common/version.ts';
 import type { Arbiter } from '../arbiter.ts';
 import type { Desk } from '../desk.ts';
@@ -15,7 +15,7 @@ import type { Inquiry } from '../inquiry.ts';
 import { realPath } from '../policy/place.ts';
 import { namesOfTool } from '../policy/tool-names.ts';
 import { CLAUDE_CODE, claudeDecision } from './claude-decision.ts';
-import { keepAlive } from './keep-alive.ts';
+import { keepAlive, sessionOf } from './mcp-caller.ts';
 
 // No outputSchema: Claude Code rejects an answer that has structured content.
 const APPROVE = {
@@ -27,8 +27,6 @@ const APPROVE = {
     required: ['tool_name', 'input'],
   },
 };
-
-const sessionOf = ({ run, id }: Client): string => (run ? `run:${run.runId}` : `client:${id}`);
 
 function inquiryOf(tool: string, input: JsonObject, { client, signal }: Exchange): Inquiry {
   const { run } = client;
@@ -60,6 +58,7 @@ export function createApproveEndpoint(desk: Desk, arbiter: Arbiter): Endpoint {
     const { tool_name: tool, input } = isObject(params.arguments) ? params.arguments : {};
     if (typeof tool !== 'string' || tool === '' || !isObject(input))
       return toolError('"approve" needs "tool_name" (text) and "input" (an object).');
+    if (!exchange.client.run) await locate(exchange);
     const inquiry = inquiryOf(tool, input, exchange);
     const reply = await keepAlive(desk.ask(inquiry), params, exchange);
     return { content: [{ type: 'text', text: JSON.stringify(claudeDecision(inquiry, reply)) }] };
@@ -77,6 +76,10 @@ export function createApproveEndpoint(desk: Desk, arbiter: Arbiter): Endpoint {
       if (method === 'ping') return {};
       throw new RpcError(RPC_CODES.methodNotFound, `Method not found: ${method}`);
     },
-    release: (client) => arbiter.forget(sessionOf(client)),
+    needsSession: () => true,
+    release(client) {
+      const sessionId = sessionOf(client);
+      if (sessionId !== null) arbiter.forget(sessionId);
+    },
   };
 }

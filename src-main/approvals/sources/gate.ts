@@ -1,10 +1,11 @@
 import { isObject } from '../../common/mcp.ts';
-import type { Gate, GateVerdict } from '../../common/ports.ts';
+import type { Gate, GateVerdict, ProxiedCall } from '../../common/ports.ts';
+import { locate } from '../../common/roots.ts';
 import type { Arbiter } from '../arbiter.ts';
 import type { Desk } from '../desk.ts';
 import { refusalOf, type Reply } from '../inquiry.ts';
 import { namesOfProxiedTool } from '../policy/tool-names.ts';
-import { keepAlive } from './keep-alive.ts';
+import { keepAlive, sessionOf } from './mcp-caller.ts';
 
 const ALLOWED: GateVerdict = { allowed: true };
 
@@ -14,9 +15,7 @@ function verdictOf(reply: Reply): GateVerdict {
 
 /** A proxied call passes unless the policy objects. */
 export function createGate(desk: Desk, arbiter: Arbiter): Gate {
-  return ({ server, tool, exposedName, params, exchange }) => {
-    const names = namesOfProxiedTool(server, tool, exposedName);
-    if (!arbiter.mayObject(names, params.arguments)) return ALLOWED;
+  function consider({ tool, params, exchange }: ProxiedCall, names: string[]): ReturnType<Gate> {
     const { client, signal } = exchange;
     const reply = desk.consider({
       tool: names[0] ?? tool,
@@ -26,10 +25,18 @@ export function createGate(desk: Desk, arbiter: Arbiter): Gate {
       via: 'proxy',
       source: 'proxy',
       client: client.name,
-      sessionId: `client:${client.id}`,
+      sessionId: sessionOf(client),
       mayHaveTwin: false,
       signal,
     });
     return reply instanceof Promise ? keepAlive(reply, params, exchange).then(verdictOf) : verdictOf(reply);
+  }
+
+  return (call) => {
+    const names = namesOfProxiedTool(call.server, call.tool, call.exposedName);
+    if (!arbiter.mayObject(names, call.params.arguments)) return ALLOWED;
+    // A project's rules must hold also for a client that names its folder only when asked.
+    const locating = arbiter.dependsOnProject(names) ? locate(call.exchange) : undefined;
+    return locating ? locating.then(() => consider(call, names)) : consider(call, names);
   };
 }

@@ -1,7 +1,12 @@
-import { type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
+import { type Client, type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
 
 /** Claude Code gives up on a reply that stays silent for five minutes, and SDK clients after one. */
 const PROGRESS_MS = 10_000;
+
+export function sessionOf({ run, anonymous, id }: Client): string | null {
+  if (run) return `run:${run.runId}`;
+  return anonymous ? null : `client:${id}`;
+}
 
 /** Reports progress on a request until `waiting` settles. */
 export async function keepAlive<Result>(
