@@ -8,8 +8,9 @@ import type { Desk } from './desk.ts';
 import { readLog } from './history.ts';
 import type { Reply } from './inquiry.ts';
 import { personally } from './person.ts';
-import { withAnswers } from './questions.ts';
+import { answersTo } from './questions.ts';
 import type { Queue, Waiting } from './queue.ts';
+import { visibleLine } from './visible-text.ts';
 
 type Answer = z.output<(typeof approvalOperations)['approval.answer']['input']>;
 
@@ -37,7 +38,12 @@ function tooLate({ host }: Parts, id: string): GatehouseError {
       );
 }
 
-function denial({ host }: Parts, { remember, message }: Answer, caller: Caller): Reply {
+/** The person's words belong in the audit log, and in what every face shows of the outcome. */
+function quoting({ host }: Parts, reply: Reply, words: string): Reply {
+  return { ...reply, summary: `${reply.summary} ${visibleLine(host.secrets.mask(words))}` };
+}
+
+function denial(parts: Parts, { remember, message }: Answer, caller: Caller): Reply {
   if (remember !== 'once')
     throw new GatehouseError(
       'invalid_input',
@@ -46,12 +52,15 @@ function denial({ host }: Parts, { remember, message }: Answer, caller: Caller):
     );
   const reply = personally('denied', 'Denied', caller);
   const words = message?.trim();
-  return words
-    ? { ...reply, message: words, summary: `${reply.summary} Message: ${host.secrets.mask(words)}` }
-    : reply;
+  return words ? quoting(parts, { ...reply, message: words }, `Message: ${words}`) : reply;
 }
 
-function permission({ request, inquiry }: Waiting, { remember, answers }: Answer, caller: Caller): Reply {
+function permission(
+  parts: Parts,
+  { request, inquiry }: Waiting,
+  { remember, answers }: Answer,
+  caller: Caller,
+): Reply {
   if ((remember === 'session' && !request.sessionOffer) || (remember === 'rule' && !request.ruleOffer)) {
     throw new GatehouseError(
       'invalid_input',
@@ -59,11 +68,14 @@ function permission({ request, inquiry }: Waiting, { remember, answers }: Answer
       'Allow it once.',
     );
   }
-  if (request.presentation.kind === 'question')
-    return {
+  if (request.presentation.kind === 'question') {
+    const given = answersTo(inquiry.input, answers);
+    const reply = {
       ...personally('allowed', 'Answered', caller),
-      updatedInput: withAnswers(inquiry.input, answers),
+      updatedInput: { ...inquiry.input, answers: given },
     };
+    return quoting(parts, reply, `Answer: ${Object.values(given).join('; ')}`);
+  }
   const rule = remember === 'rule' ? (request.ruleOffer?.rules.join(', ') ?? null) : null;
   return { ...personally('allowed', DEEDS[remember], caller), rule };
 }
@@ -92,7 +104,7 @@ export async function answerRequest(parts: Parts, answer: Answer, caller: Caller
     );
 
   const allows = answer.decision === 'allow';
-  const reply = allows ? permission(waiting, answer, caller) : denial(parts, answer, caller);
+  const reply = allows ? permission(parts, waiting, answer, caller) : denial(parts, answer, caller);
   if (answer.remember === 'rule') await saveRules(parts, waiting, caller);
   const resolution = desk.settle(waiting, reply);
   if (!resolution) throw tooLate(parts, id);

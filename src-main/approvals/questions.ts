@@ -25,8 +25,8 @@ function wrongAnswers(message: string): GatehouseError {
   );
 }
 
-/** Claude Code wants the answers inside the input, by the text of their question. */
-export function withAnswers(input: JsonObject, answers: (number | string)[][] = []): JsonObject {
+/** Claude Code wants each answer under the text of their question. */
+export function answersTo(input: JsonObject, answers: (number | string)[][] = []): Record<string, string> {
   const questions = questionsIn(input);
   if (answers.length !== questions.length)
     throw wrongAnswers(`The request needs ${questions.length} answer(s), and got ${answers.length}.`);
@@ -39,5 +39,5 @@ export function withAnswers(input: JsonObject, answers: (number | string)[][] = 
       throw wrongAnswers(`Question ${index + 1} has ${options.length} options.`);
     return [question, labels.join(', ')];
   });
-  return { ...input, answers: Object.fromEntries(entries) };
+  return Object.fromEntries(entries);
 }

@@ -6,12 +6,13 @@
   import { Badge, Button, CodeBlock } from '../ui/index.ts';
   import DiffText from './diff-text.svelte';
   import QuestionField from './question-field.svelte';
-  import { scopeName, SOURCES } from './words.ts';
+  import { OUTCOME_LOOKS, SOURCES } from './words.ts';
 
   let { request, onanswered }: { request: ApprovalRequest; onanswered: () => Promise<void> } = $props();
 
   /** The second half of a double click must not allow the next request. */
   const ARMING_MS = 500;
+  const REACH = { global: 'In every project', project: 'In this project', channel: 'In this channel' };
   const LABELS = { command: 'Command', plan: 'Plan', json: 'Input' };
 
   const { presentation, sessionOffer, ruleOffer } = $derived(request);
@@ -31,8 +32,9 @@
   });
 
   async function answer(given: Omit<Input<'approval.answer'>, 'id'>): Promise<void> {
-    const { summary } = await call('approval.answer', { id: request.id, ...given });
-    toast(summary);
+    const { title } = presentation;
+    const { outcome } = await call('approval.answer', { id: request.id, ...given });
+    toast(`${OUTCOME_LOOKS[outcome].word}: ${title}`);
     await onanswered();
   }
 </script>
@@ -58,7 +60,7 @@
   <dt>Why it asks</dt>
   <dd>{request.reason}</dd>
   <dt>Expires in</dt>
-  <dd class="number">{formatDuration(Math.max(1000, Date.parse(request.deadline) - now()))}</dd>
+  <dd>{formatDuration(Math.max(1000, Date.parse(request.deadline) - now()))}</dd>
 </dl>
 
 <!-- The input is never boxed in, and the buttons come after it, so nothing is allowed without passing its end. -->
@@ -100,7 +102,7 @@
 {#if ruleOffer}
   <div class="offer row">
     <p class="grow muted">
-      {scopeName(ruleOffer.scope)}: always allow <code>{ruleOffer.rules.join(', ')}</code>
+      {REACH[ruleOffer.scope.kind]}, always allow <code>{ruleOffer.rules.join(', ')}</code>
     </p>
     <Button disabled={!armed} onclick={() => answer({ decision: 'allow', remember: 'rule' })}>
       Allow and save rule

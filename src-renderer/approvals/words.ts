@@ -44,7 +44,5 @@ export function folderName(folder: string): string {
 
 export function scopeName(scope: RuleScope): string {
   if (scope.kind === 'global') return 'Everywhere';
-  return scope.kind === 'project'
-    ? `Project ${folderName(scope.project)}`
-    : `Discord channel ${scope.channelId}`;
+  return scope.kind === 'project' ? folderName(scope.project) : `Discord channel ${scope.channelId}`;
 }

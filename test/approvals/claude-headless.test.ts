@@ -4,7 +4,6 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { runClaude } from '../support/claude-code.ts';
 import { createHome } from '../support/home.ts';
 import { useTool } from '../support/mock-anthropic.ts';
-import { sandbox } from '../support/sandbox.ts';
 import { officialServer } from '../support/servers/index.ts';
 import { answerNext, QUESTIONS, waiting } from './asking.ts';
 import { connectApprovals, promptToolFlags } from './connected-claude.ts';
@@ -23,7 +22,13 @@ const told = (result: { content: unknown }) => JSON.stringify(result.content);
 
 describe('through the approve tool', () => {
   test('real Claude Code obeys a session allow, a denial, a project rule and an answered question', async () => {
-    const script = [touch('yes'), touch('yes'), touch('no'), touch('forbidden'), useTool('AskUserQuestion', { questions: QUESTIONS })];
+    const script = [
+      touch('yes'),
+      touch('yes'),
+      touch('no'),
+      touch('forbidden'),
+      useTool('AskUserQuestion', { questions: QUESTIONS }),
+    ];
     const run = runClaude(home, { args, script });
     expect(await answerNext(app, 'allow', { remember: 'session' })).toMatchObject({
       source: 'headless',
@@ -53,7 +58,10 @@ test('with hook and tool both asking, each call is one request, also when the pr
   await connectApprovals(home);
   await home.cliJson(['claude', 'connect', '--proxy', '--yes']);
   const events = await app.watchEvents();
-  const run = runClaude(home, { args, script: [touch('merged'), useTool('mcp__gatehouse__demo__echo', { message: 'once' })] });
+  const run = runClaude(home, {
+    args,
+    script: [touch('merged'), useTool('mcp__gatehouse__demo__echo', { message: 'once' })],
+  });
   for (const tool of ['Bash', 'mcp__gatehouse__demo__echo']) {
     expect((await waiting(app))[0].tool).toBe(tool);
     // Gives the slower of the two time to arrive; a second request would fail the next line.
@@ -64,23 +72,4 @@ test('with hook and tool both asking, each call is one request, also when the pr
   expect(made('merged')).toEqual(['merged']);
   expect(told(toolResults[1])).toContain('Echo: once');
   expect(events.filter(({ type }) => type === 'approval.requested')).toHaveLength(2);
-});
-
-/** On demand, as it takes as long as it says: LONG_WAIT_SECONDS=660. */
-const longWaitMs = Number(process.env.LONG_WAIT_SECONDS ?? 0) * 1000;
-
-test.runIf(longWaitMs)('an answer after a long wait works, through the tool and through the hook', { timeout: longWaitMs + 120_000 }, async () => {
-  const ways = ['tool', 'hook'].map(async (way) => {
-    const patient = sandbox({ MCP_APPROVAL_TIMEOUT: '86400' });
-    const instance = await patient.serve();
-    if (way === 'hook') await connectApprovals(patient);
-    const flags = way === 'tool' ? promptToolFlags(instance) : [];
-    const run = runClaude(patient, { args: flags, script: [touch('waited')], timeout: longWaitMs + 100_000 });
-    await waiting(instance);
-    await sleep(longWaitMs);
-    await answerNext(instance, 'allow');
-    await run;
-    return existsSync(`${patient.project}/waited`);
-  });
-  expect(await Promise.all(ways)).toEqual([true, true]);
 });

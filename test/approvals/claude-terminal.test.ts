@@ -17,59 +17,86 @@ function openTerminal(home: Home, api: MockAnthropic) {
     execFileSync('tmux', ['-S', `${home.root}/tmux`, '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
   const size = ['-x', '120', '-y', '60'];
   const pid = Number(
-    tmux('new-session', '-dP', '-F', '#{pane_pid}', ...size, '-c', home.project, CLAUDE, '--permission-mode', 'default', 'Go'),
+    tmux(
+      'new-session',
+      '-dP',
+      '-F',
+      '#{pane_pid}',
+      ...size,
+      '-c',
+      home.project,
+      CLAUDE,
+      '--permission-mode',
+      'default',
+      'Go',
+    ),
   );
   home.defer(async () => {
     if (isAlive(pid)) process.kill(pid);
     await until(() => !isAlive(pid), 'Claude Code to end');
   });
   const screen = () => tmux('capture-pane', '-p');
-  return { screen, shows: (text: string | RegExp) => expect.poll(screen, { timeout: 40_000 }).toMatch(text), press: (key: string) => tmux('send-keys', key) };
+  return {
+    screen,
+    shows: (text: string | RegExp) => expect.poll(screen, { timeout: 40_000 }).toMatch(text),
+    press: (key: string) => tmux('send-keys', key),
+  };
 }
 
-test.skipIf(lacksPackages({ tmux: 'command -v tmux' }))('a terminal session is answered from Gatehouse or from its own dialog, and both close', async () => {
-  const home = sandbox();
-  home.write('home/.claude.json', {
-    hasCompletedOnboarding: true,
-    theme: 'dark',
-    customApiKeyResponses: { approved: ['dummy'], rejected: [] },
-    projects: { [home.project]: { hasTrustDialogAccepted: true } },
-  });
-  const app = await home.serve();
-  await connectApprovals(home);
-  const touch = (file: string) => useTool('Bash', { command: `touch ${file}` });
-  const api = await startMockAnthropic([
-    touch('remote-yes'),
-    touch('remote-no'),
-    useTool('AskUserQuestion', { questions: QUESTIONS }),
-    useTool('EnterPlanMode', {}),
-    useTool('ExitPlanMode', {}),
-    touch('local-yes'),
-    touch('local-no'),
-  ]);
-  home.defer(api.close);
-  const terminal = openTerminal(home, api);
-  const asked = (command: string) =>
-    until(async () => (await app.api('approval.list')).find(({ input }) => input.command === command), command);
+test.skipIf(lacksPackages({ tmux: 'command -v tmux' }))(
+  'a terminal session is answered from Gatehouse or from its own dialog, and both close',
+  async () => {
+    const home = sandbox();
+    home.write('home/.claude.json', {
+      hasCompletedOnboarding: true,
+      theme: 'dark',
+      customApiKeyResponses: { approved: ['dummy'], rejected: [] },
+      projects: { [home.project]: { hasTrustDialogAccepted: true } },
+    });
+    const app = await home.serve();
+    await connectApprovals(home);
+    const touch = (file: string) => useTool('Bash', { command: `touch ${file}` });
+    const api = await startMockAnthropic([
+      touch('remote-yes'),
+      touch('remote-no'),
+      useTool('AskUserQuestion', { questions: QUESTIONS }),
+      useTool('EnterPlanMode', {}),
+      useTool('ExitPlanMode', {}),
+      touch('local-yes'),
+      touch('local-no'),
+    ]);
+    home.defer(api.close);
+    const terminal = openTerminal(home, api);
+    const asked = (command: string) =>
+      until(
+        async () => (await app.api('approval.list')).find(({ input }) => input.command === command),
+        command,
+      );
 
-  await terminal.shows(/touch remote-yes[^]*Do you want to proceed/);
-  expect(await answerNext(app, 'allow')).toMatchObject({ source: 'terminal', project: home.project });
-  await answerNext(app, 'deny', { message: 'Not that file' });
-  await answerNext(app, 'allow', { answers: [[1]] });
-  expect((await answerNext(app, 'allow')).tool).toBe('ExitPlanMode');
+    await terminal.shows(/touch remote-yes[^]*Do you want to proceed/);
+    expect(await answerNext(app, 'allow')).toMatchObject({ source: 'terminal', project: home.project });
+    await answerNext(app, 'deny', { message: 'Not that file' });
+    await answerNext(app, 'allow', { answers: [[1]] });
+    expect((await answerNext(app, 'allow')).tool).toBe('ExitPlanMode');
 
-  const localYes = await asked('touch local-yes');
-  await terminal.shows(/touch local-yes[^]*Do you want to proceed/);
-  terminal.press('Enter');
-  await expect.poll(() => app.api('approval.log', { id: localYes.id })).toMatchObject([{ outcome: 'allowed', where: 'terminal' }]);
+    const localYes = await asked('touch local-yes');
+    await terminal.shows(/touch local-yes[^]*Do you want to proceed/);
+    terminal.press('Enter');
+    await expect
+      .poll(() => app.api('approval.log', { id: localYes.id }))
+      .toMatchObject([{ outcome: 'allowed', where: 'terminal' }]);
 
-  await asked('touch local-no');
-  await terminal.shows(/touch local-no[^]*Do you want to proceed/);
-  terminal.press('Escape');
-  await waiting(app, 0);
-  expect(await lastDecision(app)).toMatchObject({ text: 'touch local-no', outcome: 'withdrawn' });
+    await asked('touch local-no');
+    await terminal.shows(/touch local-no[^]*Do you want to proceed/);
+    terminal.press('Escape');
+    await waiting(app, 0);
+    expect(await lastDecision(app)).toMatchObject({ text: 'touch local-no', outcome: 'withdrawn' });
 
-  const files = ['remote-yes', 'remote-no', 'local-yes', 'local-no'];
-  expect(files.filter((file) => existsSync(`${home.project}/${file}`))).toEqual(['remote-yes', 'local-yes']);
-  expect(JSON.stringify(api.toolResults())).toMatch(/Not that file.*Postgres/);
-});
+    const files = ['remote-yes', 'remote-no', 'local-yes', 'local-no'];
+    expect(files.filter((file) => existsSync(`${home.project}/${file}`))).toEqual([
+      'remote-yes',
+      'local-yes',
+    ]);
+    expect(JSON.stringify(api.toolResults())).toMatch(/Not that file.*Postgres/);
+  },
+);

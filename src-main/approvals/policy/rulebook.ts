@@ -11,7 +11,13 @@ export interface Rules extends Record<RuleEffect, Rule[]> {
 }
 
 export function policiesOf({ approvals, discord }: Config): ScopedPolicy[] {
-  const scoped = (scope: RuleScope, { level, allow, ask, deny }: Policy): ScopedPolicy => ({ scope, level: level ?? null, allow, ask, deny });
+  const scoped = (scope: RuleScope, { level, allow, ask, deny }: Policy): ScopedPolicy => ({
+    scope,
+    level: level ?? null,
+    allow,
+    ask,
+    deny,
+  });
   return [
     scoped({ kind: 'global' }, approvals),
     ...Object.entries(approvals.projects).map(([project, policy]) =>
