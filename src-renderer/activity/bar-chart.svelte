@@ -40,9 +40,6 @@
   .bar {
     width: 72%;
     border-radius: 2px 2px 0 0;
-    background: linear-gradient(
-      var(--failed) var(--failed-height),
-      color-mix(in srgb, var(--tone) 72%, var(--surface)) 0
-    );
+    background: linear-gradient(var(--failed) var(--failed-height), var(--tone-mark) 0);
   }
 </style>

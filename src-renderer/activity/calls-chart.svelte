@@ -1,22 +1,23 @@
 <script lang="ts">
   import type { ActivityChart } from '../../src-main/contract/activity.ts';
-  import { formatNumber, plural } from '../lib/index.ts';
+  import { formatDuration, formatNumber, plural } from '../lib/index.ts';
   import BarChart from './bar-chart.svelte';
   import { barsOf, bucketLabel, describeTotals, formatLatency } from './chart-bars.ts';
 
-  let { chart, height }: { chart: ActivityChart; height: number } = $props();
+  let { chart, height, legend = true }: { chart: ActivityChart; height: number; legend?: boolean } = $props();
   const { all } = $derived(chart);
+  const peak = $derived(Math.max(...all.points.map(({ calls }) => calls)));
 </script>
 
 <figure class="small muted">
-  <figcaption class="row">
-    <span class="key" data-tone="accent">{plural(all.calls, 'call')}</span>
-    <span class="key" data-tone="failed">{plural(all.errors, 'error')}</span>
-    <span class="grow">
-      {#if all.calls > 0}{formatLatency(all.meanMs)} on average{/if}
-    </span>
-    <span>Tallest bar: {formatNumber(Math.max(...all.points.map(({ calls }) => calls)))}</span>
-  </figcaption>
+  {#if legend}<figcaption class="row">
+      <span class="key" data-tone="accent">{plural(all.calls, 'call')}</span>
+      <span class="key" data-tone="failed">{plural(all.errors, 'error')}</span>
+      <span class="grow">
+        {#if all.calls > 0}{formatLatency(all.meanMs)} on average{/if}
+      </span>
+      <span>At most {formatNumber(peak)} in {formatDuration(chart.bucketMs)}</span>
+    </figcaption>{/if}
   <BarChart bars={barsOf(chart, all, 'calls')} label="Calls over time: {describeTotals(all)}" {height} />
   <div class="axis">
     {#each [0, 0.25, 0.5, 0.75] as share (share)}<span>

@@ -32,7 +32,7 @@
     display: grid;
     flex: 1;
     align-items: center;
-    gap: var(--space-3);
+    gap: var(--space-4);
     min-width: 0;
   }
 </style>

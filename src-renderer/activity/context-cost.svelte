@@ -1,7 +1,7 @@
 <script lang="ts">
   import Gauge from '@lucide/svelte/icons/gauge';
   import type { ServerUsage } from '../../src-main/contract/activity.ts';
-  import { appState, call, formatAgo, formatCompact, formatNumber, go, live, plural } from '../lib/index.ts';
+  import { appState, call, formatAgo, formatCompact, formatNumber, go, live } from '../lib/index.ts';
   import { switchServer } from '../servers/server-actions.ts';
   import { isSwitchedOn } from '../servers/server-states.ts';
   import { Badge, EmptyState, Loaded, Notice, Switch, VirtualList } from '../ui/index.ts';
@@ -25,6 +25,7 @@
   }
 
   const rows = $derived(inSteadyOrder(usage.data ?? []));
+  const total = $derived(rows.reduce((sum, { tokens }) => sum + tokens, 0));
   const most = $derived(Math.max(1, ...rows.map(({ tokens }) => tokens)));
   const unused = $derived(describeUnused(rows));
 </script>
@@ -38,11 +39,8 @@
         tone={unused ? 'attention' : 'ok'}
         title={unused ?? 'Every server that costs context is in use.'}
       >
-        A client that loads every tool pays about
-        {plural(
-          rows.reduce((sum, { tokens }) => sum + tokens, 0),
-          'token',
-        )} for their definitions, in each conversation.
+        All servers together cost about {formatCompact(total)} tokens in each conversation of a client that loads
+        every tool.
       </Notice>
     </div>
     <ColumnHeads columns={COLUMNS}>
@@ -69,7 +67,9 @@
             data-tone={unused ? 'attention' : 'accent'}
             style:--share="{(100 * tokens) / most}%"
           ></span>
-          <span class="number muted">{tools.filter((tool) => tool.calls > 0).length} of {tools.length}</span>
+          <span class="number muted">
+            {tools.length > 0 ? `${tools.filter((tool) => tool.calls > 0).length} of ${tools.length}` : '–'}
+          </span>
           <span class="number">{formatNumber(calls)}</span>
           <span class="number muted">{lastUsedAt ? formatAgo(lastUsedAt) : 'Never'}</span>
           <Switch
@@ -93,6 +93,6 @@
   .meter {
     height: 6px;
     border-radius: 3px;
-    background: linear-gradient(to right, var(--tone) var(--share), var(--surface-hover) 0);
+    background: linear-gradient(to right, var(--tone-mark) var(--share), var(--surface-hover) 0);
   }
 </style>

@@ -39,6 +39,6 @@
 <style>
   .wide {
     grid-column: span 2;
-    padding-left: calc(56px + var(--space-3));
+    padding-left: calc(56px + var(--space-4));
   }
 </style>

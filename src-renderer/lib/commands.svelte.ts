@@ -1,6 +1,6 @@
 import { SvelteSet } from 'svelte/reactivity';
 import { attempt } from './action.svelte.ts';
-import { isTyping, matchesKeys } from './keys.ts';
+import { isTyping, matchesKeys, pressesControl } from './keys.ts';
 
 export interface Command {
   title: string;
@@ -23,14 +23,15 @@ export function provideCommands(source: () => Command[]): void {
   });
 }
 
+/** The latest source comes first, which puts a view's commands before the app's. */
 export function allCommands(): Command[] {
-  return [...sources].flatMap((source) => source());
+  return [...sources].toReversed().flatMap((source) => source());
 }
 
 export function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || document.querySelector('dialog:modal')) return;
   const command = allCommands().find(({ keys }) => keys !== undefined && matchesKeys(event, keys));
-  if (!command || (isTyping(event) && !command.whileTyping)) return;
+  if (!command || ((isTyping(event) || pressesControl(event)) && !command.whileTyping)) return;
   event.preventDefault();
   void attempt(command.run);
 }

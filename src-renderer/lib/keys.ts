@@ -27,3 +27,9 @@ export function isTyping({ target }: Event): boolean {
     target instanceof Element && target.matches('textarea, select, input:not([type=checkbox], [type=radio])')
   );
 }
+
+/** Enter and Space belong to the button or link that has the focus. */
+export function pressesControl(event: KeyboardEvent): boolean {
+  const plain = matchesKeys(event, 'Enter') || matchesKeys(event, 'Space');
+  return plain && event.target instanceof Element && event.target.matches('button, a, summary, input');
+}

@@ -25,9 +25,13 @@
         <div class="grow">
           <p><strong>{title}</strong></p>
           <p class="muted detail" title={detail}>{detail}</p>
-          {#if remedy}<p class="muted">{remedy}</p>{/if}
+          {#if remedy}<p>{remedy}</p>{/if}
         </div>
         {#if 'server' in button}
+          {#if level === 'failed' && button.action !== 'logs'}<RemedyButton
+              name={button.server}
+              action="logs"
+            />{/if}
           <RemedyButton name={button.server} action={button.action} />
         {:else}
           <Button onclick={() => go(button.open)}>{button.label}</Button>

@@ -1,26 +1,17 @@
 <script lang="ts">
-  import CallsChart from '../activity/calls-chart.svelte';
   import { describeUnused, USAGE_DAYS } from '../activity/unused.ts';
-  import {
-    appState,
-    call,
-    formatCompact,
-    formatNumber,
-    formatPercent,
-    go,
-    hrefOf,
-    live,
-  } from '../lib/index.ts';
+  import { appState, call, go, hrefOf, live } from '../lib/index.ts';
   import NoServers from '../servers/no-servers.svelte';
-  import { Button, Card, Loaded, Notice, Page, Stat } from '../ui/index.ts';
+  import { Button, Card, Loaded, Notice, Page } from '../ui/index.ts';
   import { attentionItems } from './attention.ts';
   import AttentionCard from './attention-card.svelte';
+  import DayCard from './day-card.svelte';
 
   const { status, servers, reviews } = appState();
   const requests = live(() => call('approval.list', {}), ['approval']);
   const claude = live(() => call('claude.status', {}), ['claude']);
   const discord = live(() => call('discord.status', {}), ['discord']);
-  const chart = live(() => call('activity.chart', { buckets: 48 }), ['activity'], { mergeMs: 2000 });
+  const chart = live(() => call('activity.chart', { buckets: 72 }), ['activity'], { mergeMs: 2000 });
   const usage = live(() => call('activity.usage', { days: USAGE_DAYS }), ['activity', 'server'], {
     mergeMs: 1000,
   });
@@ -39,31 +30,14 @@
   );
 
   const all = $derived(servers.data ?? []);
-  const ready = $derived(all.filter(({ state }) => state === 'connected' || state === 'idle').length);
-  const tokens = $derived(usage.data?.reduce((sum, server) => sum + server.tokens, 0));
-  const totals = $derived(chart.data?.all);
+  const calls = $derived(chart.data?.all.calls);
   const unused = $derived(describeUnused(usage.data ?? []));
   const claudeUsesUs = $derived(claude.data?.connected.proxy || claude.data?.adoptions.length !== 0);
 </script>
 
 <Page title="Overview" subtitle="What needs you now, and how the last 24 hours went">
   <Loaded query={status}>
-    {#if all.length > 0}
-      <div class="row stats">
-        <Stat label="Servers ready" value={formatNumber(ready)} note="of {formatNumber(all.length)}" />
-        <Stat
-          label="Tools on offer"
-          value={formatNumber(all.reduce((sum, { tools }) => sum + tools, 0))}
-          note={tokens === undefined ? undefined : `about ${formatCompact(tokens)} tokens`}
-        />
-        <Stat label="Calls" value={totals ? formatNumber(totals.calls) : '–'} note="in 24 hours" />
-        <Stat
-          label="Errors"
-          value={totals ? formatNumber(totals.errors) : '–'}
-          note={totals?.calls ? `${formatPercent(totals.errors / totals.calls)} of calls` : 'in 24 hours'}
-        />
-      </div>
-    {/if}
+    {#if all.length > 0}<DayCard servers={all} chart={chart.data} usage={usage.data} />{/if}
 
     {#if unknown}<Notice tone="failed" title={unknown.message}>{unknown.remedy}</Notice>{/if}
     {#if items.length > 0}
@@ -76,30 +50,18 @@
 
     {#if servers.data?.length === 0}
       <Card><NoServers /></Card>
-    {:else if totals?.calls === 0 && !claudeUsesUs}
+    {:else if calls === 0 && !claudeUsesUs}
       <Notice title="Claude Code does not use these servers yet.">
         Connect it once, and every terminal shares them.
         {#snippet actions()}<Button onclick={() => go({ view: 'claude' })}>Open Claude</Button>{/snippet}
       </Notice>
     {/if}
 
-    {#if chart.data?.all.calls}
-      <Card title="Calls">
-        {#snippet actions()}<a href={hrefOf({ view: 'activity' })}>All activity</a>{/snippet}
-        <CallsChart chart={chart.data} height={88} />
-      </Card>
-      {#if unused}
-        <Notice tone="off">
-          {unused}
-          {#snippet actions()}<a href={hrefOf({ view: 'activity', item: 'cost' })}>See which</a>{/snippet}
-        </Notice>
-      {/if}
+    {#if calls && unused}
+      <Notice tone="off">
+        {unused}
+        {#snippet actions()}<a href={hrefOf({ view: 'activity', item: 'cost' })}>See which</a>{/snippet}
+      </Notice>
     {/if}
   </Loaded>
 </Page>
-
-<style>
-  .stats {
-    gap: var(--space-4);
-  }
-</style>

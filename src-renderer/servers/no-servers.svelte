@@ -1,5 +1,6 @@
 <script lang="ts">
   import Server from '@lucide/svelte/icons/server';
+  import { openFirstRun } from '../lib/first-run.svelte.ts';
   import { Button, EmptyState } from '../ui/index.ts';
   import { openServersDialog } from './panel.svelte.ts';
 </script>
@@ -10,6 +11,6 @@
   title="No servers yet"
   text="Gatehouse runs each MCP server once for all your clients. Bring over the ones you already use, or add a new one."
 >
-  <Button variant="primary" onclick={() => openServersDialog('import')}>Import from my clients</Button>
+  <Button variant="primary" onclick={openFirstRun}>Find my servers</Button>
   <Button onclick={() => openServersDialog('add')}>Add a server</Button>
 </EmptyState>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { matchesKeys } from '../lib/index.ts';
   import { Field, Select } from '../ui/index.ts';
   import type { SchemaField } from './schema-form.ts';
 
@@ -9,6 +10,13 @@
     { value: '', label: field.fallback ? `Default (${field.fallback})` : 'Not set' },
     ...field.choices.map((json) => ({ value: json, label: json.replace(/^"(.*)"$/, '$1') })),
   ]);
+
+  // It looks like a one-line field, so Enter runs the tool, and Shift+Enter breaks the line.
+  function runOnEnter(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }): void {
+    if (field.kind !== 'text' || event.isComposing || !matchesKeys(event, 'Enter')) return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
+  }
 </script>
 
 <Field
@@ -26,6 +34,7 @@
         {...control}
         class={{ mono: field.kind !== 'text' }}
         spellcheck="false"
+        onkeydown={runOnEnter}
         placeholder={field.fallback}
         bind:value></textarea>
     {/if}

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
-  import Square from '@lucide/svelte/icons/square';
+  import CircleStop from '@lucide/svelte/icons/circle-stop';
   import Trash from '@lucide/svelte/icons/trash';
   import { untrack } from 'svelte';
   import type { ServerEntry } from '../../src-main/contract/server-entry.ts';
   import type { ServerStatus } from '../../src-main/contract/servers.ts';
-  import { call, live, provideCommands, toast } from '../lib/index.ts';
+  import { appState, call, live, provideCommands, toast } from '../lib/index.ts';
   import { Badge, Button, Dialog, Loaded, Notice, Status, Tabs } from '../ui/index.ts';
   import EditDialog from './edit-dialog.svelte';
   import LogTail from './log-tail.svelte';
@@ -24,6 +24,9 @@
   let editing = $state.raw<ServerEntry>();
   let removing = $state(false);
 
+  const { reviews } = appState();
+  const held = $derived(reviews.data?.find((review) => review.name === name && !review.hold));
+  const [cause, ...output] = $derived(server.reason.split('\n'));
   const mayStart = $derived(isSwitchedOn(server) && server.state !== 'quarantined');
   const restart = (): Promise<unknown> => call('server.restart', { name });
   const stop = (): Promise<unknown> => call('server.stop', { name });
@@ -58,7 +61,7 @@
       <Button variant="ghost" icon={RotateCw} label="Restart server" onclick={restart} />
       <Button
         variant="ghost"
-        icon={Square}
+        icon={CircleStop}
         label="Stop for this run"
         disabled={server.state === 'stopped'}
         onclick={stop}
@@ -72,11 +75,18 @@
 
 {#if server.remedy || server.state !== 'connected'}
   <Notice tone={server.level}>
-    <p class="reason">{server.reason}</p>
+    <p><strong>{cause}</strong></p>
+    {#if output.length > 0}<p class="mono output">{output.join('\n')}</p>{/if}
     {#if server.remedy}<p class="muted">{server.remedy.text}</p>{/if}
     {#snippet actions()}
       {#if server.remedy}<RemedyButton {name} action={server.remedy.action} />{/if}
     {/snippet}
+  </Notice>
+{/if}
+{#if held}
+  <Notice tone="attention" title={held.reason}>
+    The rest of the server keeps working.
+    {#snippet actions()}<RemedyButton {name} action="review" />{/snippet}
   </Notice>
 {/if}
 
@@ -123,8 +133,8 @@
   .groups {
     overflow: hidden;
   }
-  .reason {
-    font-weight: 500;
+  .output {
+    margin: var(--space-1) 0;
     white-space: pre-wrap;
   }
 </style>

@@ -4,7 +4,8 @@
   import { appState } from '../lib/index.ts';
   import SettingRow from '../settings/setting-row.svelte';
   import { SUPERVISION, type Setting } from '../settings/settings-table.ts';
-  import { Card, CodeBlock, Field, Switch } from '../ui/index.ts';
+  import { Card, Field, Switch } from '../ui/index.ts';
+  import ConnectionCard from './connection-card.svelte';
 
   let { server }: { server: ServerDetail } = $props();
   const { config } = appState();
@@ -17,7 +18,7 @@
     {
       path: ['share'],
       label: 'Sharing',
-      hint: 'Separate instances suit a server that depends on the folder or keeps state.',
+      hint: 'Separate it if it depends on the folder or keeps state.',
       kind: 'choice',
       options: [
         { value: 'all', label: 'One for all clients' },
@@ -50,7 +51,6 @@
   {#each SHARING as setting (setting.label)}
     <SettingRow {setting} {base} values={server.entry} inherited={{ share: 'all' }} />
   {/each}
-  {#if server.pids.length > 0}<p class="muted small">Process ID: {server.pids.join(', ')}</p>{/if}
 </Card>
 
 <Card title="Limits" description="An empty field follows Settings.">
@@ -59,6 +59,4 @@
   {/each}
 </Card>
 
-<Card title="Entry in config.json" description="Secrets are hidden.">
-  <CodeBlock label="Entry" text={JSON.stringify(server.entry, null, 2)} />
-</Card>
+<ConnectionCard {server} />

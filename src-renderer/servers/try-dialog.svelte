@@ -96,7 +96,7 @@
   {/if}
   {#if answer}<ToolResult {...answer} />{/if}
   {#snippet footer()}
-    <span class="muted small">This calls {tool.server} for real, as a client would.</span>
+    <span class="muted small">This is a real call, and approval rules apply.</span>
   {/snippet}
 </Dialog>
 

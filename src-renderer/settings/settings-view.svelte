@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileJson from '@lucide/svelte/icons/file-braces';
   import DiscordSettings from '../discord/discord-settings.svelte';
+  import RemoveFromClaude from '../first-run/remove-from-claude.svelte';
   import { appState, call, go, hrefOf, inElectron, route } from '../lib/index.ts';
   import SecretsSettings from '../secrets/secrets-settings.svelte';
   import { Button, Card, Loaded, Notice, Page, Tabs } from '../ui/index.ts';
@@ -47,6 +48,14 @@
           <Card title="Desktop"><LoginSwitch />{@render rows(APPEARANCE)}</Card>
           <Card title="System">{@render rows(SYSTEM)}</Card>
           <AboutCard />
+          <Card>
+            <div class="row">
+              <p class="grow muted">
+                Puts back every server that was adopted, and takes out our hooks and tools.
+              </p>
+              <RemoveFromClaude />
+            </div>
+          </Card>
         {:else if tab === 'limits'}
           <Card title="Servers" description="A server’s own settings override these.">
             {@render rows(SUPERVISION)}
@@ -71,7 +80,6 @@
 <style>
   .narrow {
     gap: var(--space-4);
-    width: min(100%, 760px);
-    margin: 0 auto;
+    max-width: 820px;
   }
 </style>

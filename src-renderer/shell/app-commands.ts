@@ -1,4 +1,5 @@
 import type { AppState } from '../lib/app-state.ts';
+import { openFirstRun } from '../lib/first-run.svelte.ts';
 import { call, type Command, go, toast } from '../lib/index.ts';
 import { askToQuit } from '../lib/quit.svelte.ts';
 import { VIEW_NAMES } from '../lib/route.svelte.ts';
@@ -27,14 +28,14 @@ export function appCommands({ servers }: AppState, openPalette: () => void): Com
     { title: 'Manage groups', run: () => openServersDialog('groups') },
     { title: 'Show unused servers', run: () => go({ view: 'activity', item: 'cost' }) },
     { title: 'Run checks', detail: 'doctor', run: () => go({ view: 'settings', item: 'checks' }) },
-    { title: 'Open general settings', keys: 'Mod+,', whileTyping: true, run: () => go({ view: 'settings' }) },
+    { title: 'Set up Gatehouse', detail: 'First run', run: openFirstRun },
     { title: 'Quit Gatehouse', run: askToQuit },
     { title: 'Show all commands', keys: 'Mod+K', whileTyping: true, run: openPalette },
     ...(['light', 'dark', 'system'] as const).map((theme) => ({
       title: `Use the ${theme} theme`,
       run: () => call('config.set', { changes: [{ path: ['desktop', 'theme'], value: theme }] }),
     })),
-    ...(servers.data ?? []).flatMap((server) => {
+    ...(servers.data ?? []).flatMap((server): Command[] => {
       const { name } = server;
       const verb = isSwitchedOn(server) ? 'Disable' : 'Enable';
       return [

@@ -3,7 +3,8 @@
   import FirstRunView from '../first-run/first-run-view.svelte';
   import { provideAppState } from '../lib/app-state.ts';
   import { runShortcut } from '../lib/commands.svelte.ts';
-  import { call, go, provideCommands, route } from '../lib/index.ts';
+  import { firstRun, openFirstRunIfDue } from '../lib/first-run.svelte.ts';
+  import { provideCommands, route } from '../lib/index.ts';
   import { ErrorState } from '../ui/index.ts';
   import { appCommands } from './app-commands.ts';
   import CommandPalette from './command-palette.svelte';
@@ -15,27 +16,20 @@
 
   const app = provideAppState();
   const view = $derived(VIEWS[route.view]);
+  let main: HTMLElement;
   let paletteOpen = $state(false);
 
-  // Asked once, because the first run's own changes end its being due while it still has steps to show.
-  let settingUp = $state<boolean>();
-  call('firstRun.status', {}).then(
-    ({ due }) => (settingUp = due),
-    () => (settingUp = false),
-  );
+  void openFirstRunIfDue();
   // It stands in for the Overview only, so that a notification still opens its item.
-  const firstRunShown = $derived(settingUp === true && route.view === 'overview');
+  const firstRunShown = $derived(firstRun.open === true && route.view === 'overview');
   const cutOff = $derived(['unauthorized', 'not_running'].includes(app.status.error?.code ?? ''));
 
-  function setUp(): void {
-    settingUp = true;
-    go({ view: 'overview' });
-  }
+  provideCommands(() => appCommands(app, () => (paletteOpen = true)));
 
-  provideCommands(() => [
-    ...appCommands(app, () => (paletteOpen = true)),
-    { title: 'Set up Gatehouse', detail: 'First run', run: setUp },
-  ]);
+  // After a change of view, Tab should go on in the view and not in the sidebar.
+  $effect(() => {
+    if (view && !main.contains(document.activeElement)) main.focus();
+  });
 
   $effect(() => {
     document.documentElement.dataset.theme = app.config.data?.config.desktop.theme ?? 'system';
@@ -46,10 +40,10 @@
 <svelte:head><title>{view.title} – Gatehouse</title></svelte:head>
 
 <div class="shell">
-  {#if settingUp !== undefined && !firstRunShown && !cutOff}
+  {#if firstRun.open !== undefined && !firstRunShown && !cutOff}
     <SideBar onsearch={() => (paletteOpen = true)} />
   {/if}
-  <main>
+  <main tabindex="-1" bind:this={main}>
     <OverrideBanner />
     {#key view}
       <svelte:boundary onerror={(error) => console.error(error)}>
@@ -57,8 +51,8 @@
           <h1 class="visually-hidden">Gatehouse</h1>
           <ErrorState failure={app.status.error} onretry={() => location.reload()} />
         {:else if firstRunShown}
-          <FirstRunView ondone={() => (settingUp = false)} />
-        {:else if settingUp !== undefined}
+          <FirstRunView ondone={() => (firstRun.open = false)} />
+        {:else if firstRun.open !== undefined}
           <view.component />
         {/if}
         {#snippet failed(error, reset)}<ErrorState failure={toFailure(error)} onretry={reset} />{/snippet}
@@ -80,5 +74,6 @@
     flex: 1;
     flex-direction: column;
     min-width: 0;
+    outline: none;
   }
 </style>

@@ -102,7 +102,7 @@
   }
   [aria-selected='true'] {
     background: var(--surface-selected);
-    box-shadow: inset 2px 0 var(--accent);
+    box-shadow: inset 0 0 0 1px var(--accent);
   }
   p {
     padding: var(--space-2) var(--space-4);

@@ -26,15 +26,17 @@
 </script>
 
 <nav aria-label="Views">
-  <div class="brand row"><img src={logo} alt="" width="24" height="24" />Gatehouse</div>
+  <div class="brand row">
+    <img src={logo} alt="" width="24" height="24" /><span class="word">Gatehouse</span>
+  </div>
   <button type="button" class="row muted" onclick={onsearch}>
-    <Search size={14} /><span class="grow">Commands</span><kbd>{formatKeys('Mod+K')}</kbd>
+    <Search size={14} /><span class="grow word">Commands</span><kbd class="word">{formatKeys('Mod+K')}</kbd>
   </button>
   {#each VIEW_NAMES as view (view)}
     {const { title, icon: Glyph } = VIEWS[view]}
-    <a class="row" href={hrefOf({ view })} aria-current={view === route.view ? 'page' : undefined}>
+    <a class="row" {title} href={hrefOf({ view })} aria-current={view === route.view ? 'page' : undefined}>
       <Glyph size={16} />
-      <span class="grow">{title}</span>
+      <span class="grow word">{title}</span>
       {#if waiting[view]}
         <Badge tone={view === 'servers' ? 'failed' : 'attention'}>
           {waiting[view]}<span class="visually-hidden">waiting</span>
@@ -47,7 +49,7 @@
       <Status level="failed" word="Not answering" />
     {:else if status.data}
       <Status {...HEALTH[status.data.health]} />
-      <p class="muted small">{status.data.summary}</p>
+      <p class="muted small word">{status.data.summary}</p>
     {/if}
   </div>
 </nav>
@@ -107,5 +109,33 @@
   .health {
     margin-top: auto;
     padding: var(--space-3) 10px var(--space-1);
+  }
+  /* In a narrow window the views need the room, so only icons and counts stay. */
+  @media (width < 960px) {
+    nav {
+      width: 58px;
+    }
+    a {
+      position: relative;
+    }
+    a > :global([data-tone]) {
+      position: absolute;
+      top: -4px;
+      right: -8px;
+      scale: 0.85;
+    }
+    .word {
+      position: absolute;
+      width: 1px;
+      overflow: hidden;
+      clip-path: inset(50%);
+      white-space: nowrap;
+    }
+    .health {
+      padding-left: 13px;
+    }
+    .health > :global(span) {
+      font-size: 0;
+    }
   }
 </style>

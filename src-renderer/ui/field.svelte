@@ -57,8 +57,14 @@
     align-items: center;
     column-gap: var(--space-5);
   }
+  .inline > .note {
+    grid-area: 2 / 1;
+  }
   .inline > .control {
     grid-area: 1 / 2 / 3;
+  }
+  .inline:not(:has(.note p)) > label {
+    grid-area: 1 / 1 / 3;
   }
   .error {
     color: var(--failed);

@@ -54,8 +54,7 @@
   }
   .column {
     gap: var(--space-4);
-    max-width: 1120px;
-    margin: 0 auto;
+    max-width: 1280px;
     padding: var(--space-5);
   }
 </style>

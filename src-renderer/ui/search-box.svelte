@@ -8,11 +8,28 @@
     label: string;
   }
   let { value = $bindable(), label, ...rest }: Props = $props();
+
+  function enterList(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    if (event.key !== 'ArrowDown') return;
+    const list = [...document.querySelectorAll<HTMLElement>('[role=grid]')].find(
+      (grid) => event.currentTarget.compareDocumentPosition(grid) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
+    event.preventDefault();
+    list?.focus();
+  }
 </script>
 
 <div>
   <Search size={14} />
-  <input type="search" aria-label={label} placeholder={label} spellcheck="false" {...rest} bind:value />
+  <input
+    type="search"
+    aria-label={label}
+    placeholder={label}
+    spellcheck="false"
+    onkeydown={enterList}
+    {...rest}
+    bind:value
+  />
 </div>
 
 <style>
