@@ -22,17 +22,25 @@ export function realProject(folder: unknown): string | undefined {
   }
 }
 
-const located = new WeakMap<Client, Promise<void>>();
+const locating = new WeakMap<Client, Promise<void>>();
+const unlocatable = new WeakSet<Client>();
+
+/** Whether the client's project is unknown, but its roots may yet tell. */
+export function mayBeLocated(client: Client): boolean {
+  return client.project === undefined && Boolean(client.capabilities.roots) && !unlocatable.has(client);
+}
 
 /** Fills in the project of a client that came without one, from its first root. It is asked only once. */
 export function locate({ client, ask }: Exchange): Promise<void> | undefined {
-  if (client.project !== undefined || !client.capabilities.roots) return undefined;
-  const locating =
-    located.get(client) ??
-    askForRoots(ask).then(
-      ({ roots }) => void (client.project = realProject(objectsIn(roots)[0]?.uri)),
-      () => undefined,
-    );
-  located.set(client, locating);
-  return locating;
+  if (!mayBeLocated(client)) return undefined;
+  const asked =
+    locating.get(client) ??
+    askForRoots(ask)
+      .catch((): JsonObject => ({}))
+      .then(({ roots }) => {
+        client.project = realProject(objectsIn(roots)[0]?.uri);
+        if (client.project === undefined) unlocatable.add(client);
+      });
+  locating.set(client, asked);
+  return asked;
 }

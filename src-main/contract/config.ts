@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { approvalsConfigSchema } from './approvals.ts';
 import { discordConfigSchema } from './discord.ts';
 import type { Failure } from './errors.ts';
-import { memoryConfigSchema } from './memory.ts';
+
 import { type Done, operation, returns } from './operation.ts';
 import { nameSchema, serverEntrySchema, supervisionSchemas } from './server-entry.ts';
 
@@ -33,7 +33,6 @@ export const configSchema = z.looseObject({
     .prefault({}),
   approvals: approvalsConfigSchema.prefault({}),
   discord: discordConfigSchema.prefault({}),
-  memory: memoryConfigSchema.prefault({}),
 });
 
 export type Config = z.infer<typeof configSchema>;

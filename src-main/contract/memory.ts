@@ -17,8 +17,6 @@ import {
 } from './memory-model.ts';
 import { operation, type ResultOf, returns } from './operation.ts';
 
-export const memoryConfigSchema = z.looseObject({});
-
 const MAX_CONTENT_CHARACTERS = 1_000_000;
 
 const text = z.string({ error: (issue) => (issue.input === undefined ? 'Missing text' : 'Expected text') });

@@ -6,13 +6,14 @@ import { BIN, type Home } from './home.ts';
 export type TestClient = Awaited<ReturnType<typeof connect>>;
 
 interface Options {
+  name?: string;
   capabilities?: Record<string, unknown>;
   /** Answers the server's requests: sampling, elicitation and roots. */
   answer?: (request: any) => any;
 }
 
-async function connect(home: Home, transport, { capabilities = {}, answer }: Options) {
-  const client = new Client({ name: 'test-client', version: '1.0.0' }, { capabilities });
+async function connect(home: Home, transport, { name = 'test-client', capabilities = {}, answer }: Options) {
+  const client = new Client({ name, version: '1.0.0' }, { capabilities });
   const notifications: any[] = [];
   client.fallbackNotificationHandler = async (notification) => void notifications.push(notification);
   if (answer) client.fallbackRequestHandler = async (request) => answer(request);

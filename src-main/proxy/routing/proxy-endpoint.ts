@@ -10,14 +10,13 @@ import {
   RPC_CODES,
   RpcError,
 } from '../../common/mcp.ts';
-import { locate } from '../../common/roots.ts';
 import { VERSION } from '../../common/version.ts';
 import type { Server } from '../supervisor/server.ts';
 import { forwardOrFail, unknownName } from './forward.ts';
 import type { Listeners } from './listeners.ts';
 import { Resources } from './resources.ts';
 import { type CallServices, callTool } from './tool-calls.ts';
-import type { ItemKind, Seat, View } from './view.ts';
+import type { ItemKind, View } from './view.ts';
 
 const EVERYTHING = { tools: {}, prompts: {}, resources: { subscribe: true }, logging: {}, completions: {} };
 
@@ -45,12 +44,7 @@ export class ProxyEndpoint implements Endpoint {
 
   async describe(client: Client): Promise<EndpointDescription> {
     const { only } = this.#view;
-    // An instance per project cannot start before the client has told us its folder.
-    const mayStart = !this.#needsFolderOf(client);
-    const seats = mayStart
-      ? await this.#view.seats(client)
-      : this.#view.servers.map((server) => ({ server, runner: server.main }));
-    const usable = seats.filter(({ runner }) => runner.isOffered);
+    const usable = await this.#view.seats(client);
     const { listing, offer } = (only && usable[0]?.runner) ?? {};
     const sections = usable.flatMap(({ server, runner }) =>
       runner.offer?.instructions ? `## ${server.name}\n${runner.offer.instructions}` : [],
@@ -120,19 +114,6 @@ export class ProxyEndpoint implements Endpoint {
     for (const server of this.#view.supervisor.servers) server.release(client);
   }
 
-  async seats(exchange: Exchange): Promise<Seat[]> {
-    if (this.#needsFolderOf(exchange.client)) await locate(exchange);
-    return this.#view.seats(exchange.client);
-  }
-
-  #needsFolderOf({ project, capabilities }: Client): boolean {
-    return (
-      project === undefined &&
-      Boolean(capabilities.roots) &&
-      this.#view.servers.some(({ entry }) => entry.share === 'project')
-    );
-  }
-
   #serverOf(kind: ItemKind, name: unknown): Server {
     if (typeof name !== 'string') throw new RpcError(RPC_CODES.invalidParams, 'The request needs a "name".');
     const server = this.#view.serverOf(kind, name);
@@ -151,7 +132,9 @@ export class ProxyEndpoint implements Endpoint {
   async #list(kind: ItemKind, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     if (params.cursor)
       throw new RpcError(RPC_CODES.invalidParams, 'That cursor is not ours: this list comes in one page.');
-    const items = (await this.seats(exchange)).flatMap(({ runner }) => runner.offer?.[kind].listed ?? []);
+    const items = (await this.#view.seatsFor(exchange)).flatMap(
+      ({ runner }) => runner.offer?.[kind].listed ?? [],
+    );
     return { [kind]: items.map((item) => ({ ...item.definition, name: this.#view.nameOf(item) })) };
   }
 

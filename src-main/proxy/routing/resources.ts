@@ -52,7 +52,7 @@ export class Resources {
 
   async list(method: ListMethod, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const { key, field } = LISTS[method];
-    const seats = await this.#view.seats(exchange.client);
+    const seats = await this.#view.seatsFor(exchange);
     const [seat] = this.#view.only ? seats : [];
     // One connected server's pages and cursors pass as they are.
     if (seat?.runner.state === 'connected' && seat.runner.listing?.capabilities.resources) {

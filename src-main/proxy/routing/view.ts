@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client } from '../../common/mcp.ts';
+import type { Client, Exchange } from '../../common/mcp.ts';
+import { locate } from '../../common/roots.ts';
 import { own } from '../../common/own.ts';
 import { prefixIn } from '../supervisor/exposed-name.ts';
 import type { OfferedItem, OfferedItems } from '../supervisor/offer.ts';
@@ -65,6 +66,11 @@ export class View {
       candidates.find(({ runners }) => runners.some(({ offer }) => this.find(offer?.[kind], name))) ??
       candidates[0]
     );
+  }
+
+  async seatsFor(exchange: Exchange): Promise<Seat[]> {
+    if (this.servers.some(({ entry }) => entry.share === 'project')) await locate(exchange);
+    return this.seats(exchange.client);
   }
 
   /** The usable instances for this client, once those that are about to come up have had their moment. */

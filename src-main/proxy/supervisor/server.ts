@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Client } from '../../common/mcp.ts';
+import { mayBeLocated } from '../../common/roots.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
 import type { ServerState } from '../../contract/servers.ts';
 import type { Listing } from '../upstream/connection.ts';
@@ -90,16 +91,21 @@ export class Server implements RunnerOwner {
     this.#applyPolicy();
   }
 
-  /** The instance that serves this client, which is created, but not started, if there is none. */
+  /**
+   * The instance that serves this client, which is created, but not started, if there is none.
+   * It is `main` while we cannot tell whose instance that should be.
+   */
   runnerFor(client: Client): Runner {
     if (this.isShared) return this.main;
     const known = this.#instanceOfClient.get(client);
     if (known) return known;
-    const origin = (this.lastOrigin = { project: client.project, env: client.env });
-    if (!this.main.isOffered || (client.anonymous && !(client.project && this.entry.share === 'project')))
-      return this.main;
-
+    const origin = { project: client.project, env: client.env };
+    if (client.project) this.lastOrigin = origin;
     const isPerProject = this.entry.share === 'project' && client.project !== undefined;
+    const isKnown =
+      isPerProject || !(client.anonymous || (this.entry.share === 'project' && mayBeLocated(client)));
+    if (!this.main.isOffered || !isKnown) return this.main;
+
     const key = JSON.stringify(
       isPerProject ? [client.project, variablesUsed(this.entry, client.env)] : client.id,
     );

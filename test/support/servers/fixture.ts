@@ -57,7 +57,13 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
       return text(`done ${tag}`);
     },
     crash: () => process.exit(3),
-    hang: () => new Promise(() => {}),
+    hang: () => new Promise(() => log('hanging')),
+    spare: () => text('spare'),
+    shrink() {
+      delete tools.spare;
+      notify('notifications/tools/list_changed');
+      return text('shrunk');
+    },
     block: ({ ms }) => text(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)),
     grandchild({ detached = false }) {
       const stubborn = 'process.on("SIGTERM", () => {}); console.log("up"); setTimeout(() => {}, 90000)';
@@ -129,8 +135,12 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
     if (!method) return asked.get(id)?.(rest);
     log(method, { id, params });
     if (id === undefined) return;
-    if (Object.hasOwn(methods, method)) send({ id, result: await methods[method](params, id) });
-    else send({ id, error: { code: -32601, message: 'Method not found' } });
+    try {
+      if (!Object.hasOwn(methods, method)) throw { code: -32601, message: 'Method not found' };
+      send({ id, result: await methods[method](params, id) });
+    } catch (error) {
+      send({ id, error: { code: -32603, message: error.message, ...error } });
+    }
   }
 
   return { tools, schemas, methods, capabilities, notify, ask, log, receive };

@@ -3,6 +3,7 @@
 //   --mode=flap         dies after the handshake
 //   --mode=stubborn     outlives its stdin and ignores SIGTERM
 //   --mode=conformance  adds what the conformance suite asks for
+//   --mode=conformance-2026  the same for revision 2026-07-28, and speaks no other
 //   --delay=MS  --banner=TEXT  --log=FILE  --definitions=FILE  --page-size=N
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -27,6 +28,7 @@ if (mode === 'stubborn') {
   setTimeout(() => process.exit(0), 90_000);
 }
 if (mode === 'conformance') (await import('./conformance.ts')).addConformance(fixture);
+if (mode === 'conformance-2026') (await import('./conformance-2026.ts')).addConformance2026(fixture);
 if (banner) process.stdout.write(banner);
 if (delay) await sleep(Number(delay));
 
