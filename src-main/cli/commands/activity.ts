@@ -99,7 +99,11 @@ async function exportCalls(
 export function addActivityCommand(program: Command): void {
   const activity = program.command('activity').description('Show and export the log of tool calls');
 
-  withFilter(activity.command('list', { isDefault: true }).description('List calls, newest first'))
+  withFilter(
+    activity
+      .command('list', { isDefault: true })
+      .description('List calls, newest first (the default; "activity list --help" shows the filters)'),
+  )
     .option('-n, --limit <count>', 'how many calls', wholeNumber, 50)
     .option('--json', 'print JSON')
     .action(async (options: FilterOptions & { limit: number }) => {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
+import { isWebAddress } from '../../common/web-address.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
 import { call } from '../call.ts';
@@ -57,8 +58,7 @@ function remoteEntry(
 ): ServerEntry {
   if (words.length > 0) throw wrongUsage('A server has a command or a URL, not both.');
   if (env ?? cwd) throw wrongUsage('--env and --cwd go with a command.');
-  if (!/^(?:https?:\/\/.|\$\{)/i.test(url))
-    throw wrongUsage('--url takes an address that starts with http:// or https://.');
+  if (!isWebAddress(url)) throw wrongUsage('--url takes an address that starts with http:// or https://.');
   return {
     type,
     url,

@@ -23,11 +23,15 @@ interface ImportOptions extends ChangeOptions {
 const canImport = ({ status }: ImportCandidate): boolean => status === 'new' || status === 'renamed';
 
 function remarksOn(candidate: ImportCandidate): string[] {
-  const { name, sourceName, status, problem, groups, notes } = candidate;
+  const { name, sourceName, status, problem, entry, groups, notes } = candidate;
+  // A variable or a folder can change what a command does, so they belong in what a person agrees to.
+  const settings = Object.entries({ ...entry?.env, ...entry?.headers }).map((pair) => pair.join('='));
   if (status === 'duplicate') return [];
   return [
     problem && `Skipped. ${problem}`,
     status === 'renamed' && `Renamed, as another server is called ${sourceName}.`,
+    entry?.cwd && `Runs in ${entry.cwd}`,
+    settings.length > 0 && `Sets ${settings.join(', ')}`,
     groups.length > 0 && `In the group ${groups.join(', ')}.`,
     ...notes,
   ].flatMap((remark) => (remark ? `${name}: ${remark}` : []));

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import {
   type ActivityChart,
@@ -40,9 +41,13 @@ function seriesOf(cells: Cell[], buckets: number): Series {
   return { ...totalsOf(cells), points };
 }
 
-export function chartOf(db: Database, filter: CallFilter, buckets: number): ActivityChart {
-  const end = filter.until ? Date.parse(filter.until) : Date.now() + 1;
-  const start = filter.since ? Date.parse(filter.since) : end - DAY_MS;
+export async function chartOf(
+  db: Database,
+  { since, until, ...filter }: CallFilter,
+  buckets: number,
+): Promise<ActivityChart> {
+  const end = until ? Date.parse(until) : Date.now() + 1;
+  const start = since ? Date.parse(since) : end - DAY_MS;
   if (start >= end)
     throw new GatehouseError(
       'invalid_input',
@@ -51,21 +56,26 @@ export function chartOf(db: Database, filter: CallFilter, buckets: number): Acti
     );
 
   const bucketMs = Math.ceil((end - start) / buckets);
-  const since = new Date(start).toISOString();
-  const { where, values } = conditionFor({ ...filter, since, until: new Date(end).toISOString() });
-  const cells = db
-    .prepare<unknown[], Cell>(
-      `SELECT CAST((at - ?) / ? AS INTEGER) AS bucket, server, count(*) AS calls, sum(${IS_ERROR}) AS errors,
-         sum(duration_ms) AS totalMs, round(max(duration_ms), 2) AS maxMs
-       FROM calls WHERE ${where} GROUP BY bucket, server`,
-    )
-    .all(start, bucketMs, values);
+  const { where, values } = conditionFor(filter);
+  const cellsOfBucket = db.prepare<unknown[], Cell>(
+    `SELECT ? AS bucket, server, count(*) AS calls, sum(${IS_ERROR}) AS errors,
+       sum(duration_ms) AS totalMs, round(max(duration_ms), 2) AS maxMs
+     FROM calls WHERE at >= ? AND at < ? AND ${where} GROUP BY server`,
+  );
+  const cells: Cell[] = [];
+  // An open window asks again every few seconds, and calls in flight must not wait for a whole chart.
+  for (let bucket = 0; bucket < buckets; bucket++) {
+    const from = start + bucket * bucketMs;
+    cells.push(...cellsOfBucket.all(bucket, from, Math.min(from + bucketMs, end), values));
+    await nextTurn();
+  }
+
   const servers = Array.from(
     Map.groupBy(cells, (cell) => cell.server),
     ([server, own]) => ({ server, ...seriesOf(own, buckets) }),
   );
   return {
-    since,
+    since: new Date(start).toISOString(),
     bucketMs,
     all: seriesOf(cells, buckets),
     servers: servers.sort((a, b) => b.calls - a.calls),

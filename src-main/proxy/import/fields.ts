@@ -46,6 +46,13 @@ function typeOf({ type, url, command }: JsonObject): unknown {
   return /\/sse\/?(?:\?|$)/.test(url) ? 'sse' : 'http';
 }
 
+/** Cursor takes a whole command line as `command`. A path may hold spaces, so only a plain name is split off. */
+function commandOf({ command, args }: JsonObject): JsonObject {
+  if (args !== undefined || typeof command !== 'string' || !/^[\w.-]+ [^'"]+$/.test(command)) return {};
+  const [program, ...words] = command.trim().split(/\s+/);
+  return { command: program, args: words };
+}
+
 function oauthOf(oauth: unknown): unknown {
   if (!isObject(oauth)) return oauth;
   const { callbackPort, scopes } = oauth;
@@ -72,6 +79,7 @@ export function renameFields(definition: JsonObject): { fields: JsonObject; left
   return {
     fields: setFields({
       ...fields,
+      ...commandOf(fields),
       type: typeOf(fields),
       // In VS Code, null unsets a variable.
       env: isObject(fields.env)

@@ -1,4 +1,5 @@
 /** Finds the server definitions in each client's layout. It does not judge them. */
+import { stripComments } from 'jsonc-parser';
 import { parseJsonc } from '../../common/jsonc.ts';
 import { isObject, type JsonObject } from '../../common/mcp.ts';
 import type { Origin } from './locations.ts';
@@ -93,7 +94,7 @@ export function projectsIn(document: unknown): string[] {
 export function serversInText(text: string, origin: Origin, name: string | undefined): FoundServer[] {
   // Line breaks stay, so that an error names the right line.
   const json = text.replace(/^\uFEFF|^[ \t]*```.*/gm, '');
-  const whole = json.trimStart().startsWith('"') ? `{${json}\n}` : json;
+  const whole = stripComments(json).trimStart().startsWith('"') ? `{${json}\n}` : json;
   const document = parseJsonc(whole, origin.file ?? 'The pasted text');
   const wrapped = serversIn(document, origin);
   if (wrapped.length > 0) return wrapped;

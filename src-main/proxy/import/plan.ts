@@ -30,15 +30,14 @@ function nameFor(found: FoundServer, entry: ServerEntry, taken: Map<string, Serv
   }
 }
 
+const RUNNER_OR_FLAG = /(?:^|[\\/])(?:cmd|node|npx)(?:\.exe|\.cmd)?$|^-|^\/\w$/i;
+const OUR_PROGRAM = /(?:^|[\\/])gatehouse(?:\.js|\.cmd|\.exe)?$/i;
+
 /** `claude connect` and `adopt` write these. Importing one would make Gatehouse its own upstream. */
-function leadsToGatehouse(
-  { command = '', args = [], url }: ServerEntry,
-  ownUrl: string | undefined,
-): boolean {
-  if (url !== undefined) return url.replace('//localhost:', '//127.0.0.1:').startsWith(`${ownUrl ?? ' '}/`);
-  const words = [command, ...args].map(String);
-  const program = words.findIndex((word) => /(?:^|[\\/])gatehouse(?:\.(?:js|cmd|exe))?$/i.test(word));
-  return program !== -1 && words.slice(program + 1).includes('mcp');
+function leadsToGatehouse({ command, args = [], url }: ServerEntry, ownUrl: string | undefined): boolean {
+  if (url === undefined)
+    return OUR_PROGRAM.test([command, ...args].map(String).find((word) => !RUNNER_OR_FLAG.test(word)) ?? '');
+  return URL.parse(url.replace('//localhost:', '//127.0.0.1:'))?.origin === (ownUrl ?? '');
 }
 
 export function planImport(

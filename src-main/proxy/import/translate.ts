@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../common/mcp.ts';
+import { isWebAddress } from '../../common/web-address.ts';
 import {
   nameSchema,
   type ServerEntry,
@@ -59,6 +60,8 @@ export function translate(found: FoundServer, userHome: string): Translation | {
   }
 
   const { startup_mode: _, auto_disable_reason: reason, ...entry }: ServerEntry = parsed.data;
+  if (entry.url !== undefined && !isWebAddress(entry.url))
+    return { problem: 'Its url must start with http:// or https://.' };
   const mode = modeOf(found, definition);
   const holds = holdsOn(found, definition);
   return {

@@ -95,6 +95,8 @@ export function createSearchEndpoint(catalog: ToolCatalog): Endpoint {
         serverInfo: { name: 'gatehouse-search', version: VERSION },
         capabilities: { tools: {} },
       }),
+    needsSession: () => catalog.needsSession(),
+    release: (client) => catalog.release(client),
     async handle(method, params, exchange) {
       if (method === 'tools/list') return { tools: listTools() };
       if (method !== 'tools/call')

@@ -11,7 +11,8 @@ export interface Row {
   absolute?: boolean;
 }
 
-const format = (value: number) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+const format = (value: number) =>
+  value >= 100 || Number.isInteger(value) ? value.toFixed(0) : value.toPrecision(3);
 
 /** Each round holds a result per column. A ratio is to the first column within a round; the median round is shown. */
 export function printComparison(
