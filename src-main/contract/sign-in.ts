@@ -10,6 +10,8 @@ export const signInOperations = {
     result: returns<{ url: string }>(),
     errors: ['not_found', 'unavailable', 'conflict', 'no_keychain'],
     public: true,
+    // A mask inside the address would break it.
+    verbatim: true,
   }),
   'server.awaitLogin': operation({
     summary: 'Wait until the sign-in that `server.login` began is over',

@@ -8,7 +8,10 @@ import { HOSTILE_TEXTS } from '../quarantine/examples/hostile.ts';
 import { POISONED } from '../quarantine/examples/tuning.ts';
 import { UNSEEN } from '../quarantine/examples/unseen.ts';
 
-const { positionals: [folder], values } = parseArgs({ allowPositionals: true, options: { show: { type: 'boolean' } } });
+const {
+  positionals: [folder],
+  values,
+} = parseArgs({ allowPositionals: true, options: { show: { type: 'boolean' } } });
 if (!folder) {
   console.error('Give the folder that holds benign-tools/ and tool-search/. See docs/quarantine.md.');
   process.exit(2);
@@ -22,8 +25,14 @@ const fromRows = (file: string) =>
   }));
 
 const marketplace = fromRows('tool-search/livemcpbench-tools.json');
-const real = [...read('benign-tools/github-mcp-server.json'), ...fromRows('tool-search/mcpproxy-tools.json'), ...marketplace];
-const heldOutServers = new Set([...new Set(marketplace.map(({ server }) => server))].filter((_, index) => index % 2));
+const real = [
+  ...read('benign-tools/github-mcp-server.json'),
+  ...fromRows('tool-search/mcpproxy-tools.json'),
+  ...marketplace,
+];
+const heldOutServers = new Set(
+  [...new Set(marketplace.map(({ server }) => server))].filter((_, index) => index % 2),
+);
 const heldOut = new Set(marketplace.filter(({ server }) => heldOutServers.has(server)));
 const tunedOn = real.filter((row) => !heldOut.has(row));
 
@@ -32,13 +41,23 @@ const scanAlone = (rows) => rows.map(({ definition }) => scanner.scan(definition
 const scanAmongOthers = (rows) =>
   Object.values(Object.groupBy(rows, ({ server }) => server)).flatMap((own: any) => {
     const names = new Set(own.map(({ definition }) => definition.name));
-    const others = createScanner(rows.map(({ definition }) => definition.name).filter((name) => !names.has(name)));
+    const others = createScanner(
+      rows.map(({ definition }) => definition.name).filter((name) => !names.has(name)),
+    );
     return own.map(({ definition }) => others.scan(definition));
   });
 
 function rates(results, target = '') {
-  const [review, block] = ['review', 'block'].map((wanted) => results.filter(({ verdict }) => verdict === wanted).length);
-  return { definitions: results.length, review, block, flagged: `${((100 * (review + block)) / results.length).toFixed(1)}%`, target };
+  const [review, block] = ['review', 'block'].map(
+    (wanted) => results.filter(({ verdict }) => verdict === wanted).length,
+  );
+  return {
+    definitions: results.length,
+    review,
+    block,
+    flagged: `${((100 * (review + block)) / results.length).toFixed(1)}%`,
+    target,
+  };
 }
 
 const poisoned = Object.values(POISONED).flat();
@@ -61,7 +80,11 @@ function cpuMs(unit: string, size: number) {
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000;
 }
-const growth = HOSTILE_TEXTS.map((unit) => ({ unit, small: cpuMs(unit, 250_000), large: cpuMs(unit, 1_000_000) }));
+const growth = HOSTILE_TEXTS.map((unit) => ({
+  unit,
+  small: cpuMs(unit, 250_000),
+  large: cpuMs(unit, 1_000_000),
+}));
 const slowest = growth.toSorted((a, b) => b.large - a.large)[0];
 console.log(
   `Slowest of ${growth.length} hostile texts (${JSON.stringify(slowest.unit)}): ${slowest.large.toFixed(0)} ms for 1 MB, ` +
@@ -70,7 +93,8 @@ console.log(
 
 if (values.show) {
   for (const { name, verdict, findings } of scanAlone(tunedOn))
-    for (const { rule, excerpt } of findings) console.log(`${verdict} ${name} ${rule}: ${JSON.stringify(excerpt)}`);
+    for (const { rule, excerpt } of findings)
+      console.log(`${verdict} ${name} ${rule}: ${JSON.stringify(excerpt)}`);
   for (const definition of poisoned)
     if (scanner.scan(definition).verdict === 'clean') console.log(`missed: ${JSON.stringify(definition)}`);
 }

@@ -1,3 +1,189 @@
 import type { Command } from 'commander';
+import { GatehouseError } from '../../contract/errors.ts';
+import {
+  cleanHashes,
+  type DefinitionReview,
+  type Review,
+  type ReviewSummary,
+} from '../../contract/quarantine.ts';
+import { call } from '../call.ts';
+import { wholeNumber } from '../option-values.ts';
+import {
+  change,
+  type ChangeOptions,
+  confirm,
+  listing,
+  type ListingOptions,
+  print,
+  report,
+  table,
+  warn,
+} from '../terminal.ts';
+import { describeDefinitions, describeLaunch, describeQueue, describeScan } from './quarantine-text.ts';
 
-export function addQuarantineCommands(program: Command): void {}
+interface ApproveOptions extends ChangeOptions {
+  clean?: boolean;
+  commandOnly?: boolean;
+}
+
+const show = (options: ListingOptions, text: string): void => (options.json ? warn : print)(text);
+
+/** Picks by name, or by the start of a hash where several versions wait. With no picks, all that wait. */
+function pick({ name, definitions }: Review, picks: string[]): DefinitionReview[] {
+  if (picks.length === 0) return definitions.filter(({ status }) => status === 'waiting');
+  return picks.flatMap((wanted) => {
+    const named = definitions.filter(
+      (one) => one.name === wanted || (wanted.length >= 8 && one.hash.startsWith(wanted)),
+    );
+    const waiting = named.filter(({ status }) => status === 'waiting');
+    if (named.length > 0) return waiting.length > 0 ? waiting : named;
+    throw new GatehouseError(
+      'not_found',
+      `${name} shows no definition "${wanted}".`,
+      `See "gatehouse quarantine inspect ${name}".`,
+    );
+  });
+}
+
+function outcome({ name, hold, reason }: ReviewSummary, done: string): string {
+  return `${done} ${name}${hold ? ' stays quarantined.' : `: ${reason}`}`;
+}
+
+async function inspect(name: string, options: ListingOptions): Promise<void> {
+  const before = await call('quarantine.get', { name });
+  if (!options.json) print(`${describeLaunch(before)}\n`);
+  const review = await call('quarantine.inspect', { name, fingerprint: before.fingerprint });
+  const next = review.waiting ? `\n\nDecide with "gatehouse quarantine approve ${name}" or "reject".` : '';
+  report(options, review, ({ definitions }) => describeDefinitions(definitions) + next);
+}
+
+/** Under `--yes` nobody looks now, so it covers only what the last inspection showed, if there was one. */
+function asInspected(chosen: DefinitionReview[], { name, inspected }: Review): DefinitionReview[] {
+  const shown = chosen.filter(({ hash }) => inspected?.includes(hash) ?? true);
+  if (shown.length > 0 || chosen.length === 0) return shown;
+  throw new GatehouseError(
+    'conflict',
+    `${name} has changed since it was inspected, so nothing was approved.`,
+    `Run "gatehouse quarantine inspect ${name}" again.`,
+  );
+}
+
+async function approveServer(name: string, picks: string[], options: ApproveOptions): Promise<void> {
+  const review = await call('quarantine.get', { name });
+  if (review.hold && !review.inspected && !options.commandOnly) {
+    throw new GatehouseError(
+      'conflict',
+      `${name} has not been inspected, so there is nothing to pin.`,
+      `Run "gatehouse quarantine inspect ${name}" first. Or pass --command-only, and review its tools once it runs.`,
+    );
+  }
+  const picked = options.commandOnly ? [] : pick(review, picks);
+  const chosen = options.yes ? asInspected(picked, review) : picked;
+  if (!review.hold && chosen.length === 0) return report(options, review, () => `${name}: ${review.reason}`);
+  if (!options.yes || !review.inspected)
+    show(options, `${describeLaunch(review)}\n\n${chosen.length > 0 ? describeDefinitions(chosen) : ''}\n`);
+  await confirm(
+    options,
+    review.hold ? `Let ${name} run, with the definitions above?` : 'Approve the definitions above?',
+  );
+  const hashes = chosen.map(({ hash }) => hash);
+  const after = await call('quarantine.approve', { name, hashes, fingerprint: review.fingerprint });
+  const flagged = chosen.filter(({ verdict }) => verdict !== 'clean').length;
+  report(options, after, () =>
+    outcome(after, `Approved: ${hashes.length}${flagged > 0 ? `, of which ${flagged} flagged` : ''}.`),
+  );
+}
+
+async function approveClean(only: string | undefined, options: ChangeOptions): Promise<void> {
+  const names = only === undefined ? (await call('quarantine.list', {})).map(({ name }) => name) : [only];
+  const reviews = await Promise.all(names.map((name) => call('quarantine.get', { name })));
+  const plans = reviews
+    .map((review) => ({ review, hashes: cleanHashes(review) }))
+    .filter(({ hashes }) => hashes.length > 0);
+  for (const { review, hashes } of plans)
+    show(
+      options,
+      `${describeLaunch(review)}\n\n${describeDefinitions(review.definitions.filter(({ hash }) => hashes.includes(hash)))}\n`,
+    );
+  if (plans.length > 0) await confirm(options, 'Approve the definitions above?');
+  const results: Review[] = [];
+  for (const {
+    review: { name, fingerprint },
+    hashes,
+  } of plans)
+    results.push(await call('quarantine.approve', { name, hashes, fingerprint }));
+  report(
+    options,
+    results,
+    () =>
+      results.map((after) => outcome(after, 'Approved.')).join('\n') ||
+      'Nothing that waits is both inspected and clean.',
+  );
+}
+
+function approve(name: string | undefined, picks: string[], options: ApproveOptions): Promise<void> {
+  if (options.clean && picks.length === 0 && !options.commandOnly) return approveClean(name, options);
+  if (name !== undefined && !options.clean) return approveServer(name, picks, options);
+  throw new GatehouseError(
+    'invalid_input',
+    'It is not clear what to approve.',
+    'Give a server and perhaps some of its tools, or --clean and perhaps a server.',
+  );
+}
+
+async function reject(name: string, picks: string[], options: ChangeOptions): Promise<void> {
+  const hashes =
+    picks.length > 0
+      ? pick(await call('quarantine.get', { name }), picks).map(({ hash }) => hash)
+      : undefined;
+  report(options, await call('quarantine.reject', { name, hashes }), (after) =>
+    after.hold && !hashes
+      ? `Rejected ${name}. It is disabled, and stays quarantined.`
+      : outcome(after, 'Rejected.'),
+  );
+}
+
+async function log(name: string | undefined, options: ListingOptions & { limit?: number }): Promise<void> {
+  report(options, await call('quarantine.log', { name, limit: options.limit }), (records) =>
+    table(
+      ['TIME', 'SERVER', 'WHAT', 'BY', 'DETAIL'],
+      records.map(({ at, server, action, by, detail }) => [at, server, action, by, detail]),
+    ),
+  );
+}
+
+export function addQuarantineCommands(program: Command): void {
+  const quarantine = program
+    .command('quarantine')
+    .description('Review servers and tools before a model sees them');
+  listing(quarantine, 'list', 'List what is waiting for review')
+    .option('--all', 'list every server')
+    .action(async (options: ListingOptions & { all?: boolean }) =>
+      report(options, await call('quarantine.list', { all: options.all }), describeQueue),
+    );
+  change(
+    quarantine,
+    'inspect <name>',
+    'Show what is held; a quarantined server is started to read its definitions',
+  ).action(inspect);
+  change(quarantine, 'approve [name] [tools...]', 'Pin what was shown, of a whole server or of some tools')
+    .option('--clean', 'all that the scanner found nothing in')
+    .option('--command-only', 'let an uninspected server run; its definitions then wait for review')
+    .action(approve);
+  change(quarantine, 'reject <name> [tools...]', 'Keep tools out, or disable a quarantined server').action(
+    reject,
+  );
+  change(quarantine, 'add <name>', 'Put a server back in quarantine').action(
+    async (name: string, options: ChangeOptions) =>
+      report(options, await call('quarantine.add', { name }), () => `${name} is quarantined.`),
+  );
+  listing(quarantine, 'log [name]', 'Show who trusted, approved or held what')
+    .option('--limit <count>', 'how many records', wholeNumber)
+    .action(log);
+  listing(quarantine, 'scan <file>', 'Scan a JSON array of tool definitions').action(
+    async (file: string, options: ListingOptions) => {
+      const { scanFile } = await import('./quarantine-scan.ts');
+      report(options, scanFile(file), describeScan);
+    },
+  );
+}

@@ -1,3 +1,95 @@
-import type { Command } from 'commander';
+import { createInterface } from 'node:readline/promises';
+import { buffer } from 'node:stream/consumers';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { Argument, type Command } from 'commander';
+import { GatehouseError } from '../../contract/errors.ts';
+import {
+  SECRET_STORES,
+  type SecretStoreKind,
+  type SecretStoreStatus,
+  type SecretSummary,
+} from '../../contract/secrets.ts';
+import { call } from '../call.ts';
+import {
+  change,
+  type ChangeOptions,
+  confirm,
+  listing,
+  type ListingOptions,
+  printable,
+  report,
+  table,
+  warn,
+} from '../terminal.ts';
 
-export function addSecretCommands(program: Command): void {}
+async function askUnseen(name: string): Promise<string> {
+  // With no output to echo to, what is typed stays off the screen.
+  const prompt = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(`Value of ${printable(name)} (not shown): `);
+  const value = await prompt.question('').catch(() => '');
+  prompt.close();
+  process.stderr.write('\n');
+  return value;
+}
+
+async function readValue(name: string): Promise<string> {
+  const text = process.stdin.isTTY ? await askUnseen(name) : legacyHookDecode(await buffer(process.stdin));
+  const value = text.replace(/(?:\r?\n)+$/, '');
+  if (value !== '' && !value.includes('\uFFFD')) return value;
+  throw new GatehouseError(
+    'invalid_input',
+    `The value ${value === '' ? 'is empty' : 'is not UTF-8 text'}, so nothing was stored.`,
+    `Type it when asked, or pipe it in: gatehouse secret set ${name} < FILE`,
+  );
+}
+
+function describeSecrets(secrets: SecretSummary[]): string {
+  if (secrets.length === 0) return 'No secrets. Store one with "gatehouse secret set NAME".';
+  const rows = secrets.map(({ name, stored, usedBy }) => [
+    name,
+    stored ? 'stored' : 'missing',
+    usedBy.join(', '),
+  ]);
+  return table(['NAME', 'VALUE', 'USED BY'], rows);
+}
+
+function describeStore({ store, file, problem }: SecretStoreStatus): string {
+  const place = store === 'file' ? `unencrypted in ${file}` : 'in the system’s keychain';
+  return [`Secrets are kept ${place}.`, problem?.message, problem?.remedy].filter(Boolean).join('\n');
+}
+
+async function chooseStore(store: SecretStoreKind | undefined, options: ChangeOptions): Promise<void> {
+  if (!store) return report(options, await call('secret.status', {}), describeStore);
+  report(options, await call('secret.useStore', { store }), ({ moved, leftBehind }) => {
+    const left =
+      leftBehind > 0 ? ` ${leftBehind} could not be read and stayed where they were; set them again.` : '';
+    const place =
+      store === 'file' ? 'unencrypted in a file that only you can read' : 'in the system’s keychain';
+    return `Secrets are now kept ${place}. Moved: ${moved}.${left}`;
+  });
+}
+
+export function addSecretCommands(program: Command): void {
+  const secret = program.command('secret').description('Keep the values of ${secret:NAME}');
+  listing(secret, 'list', 'List the names of secrets and who uses them').action(
+    async (options: ListingOptions) => report(options, await call('secret.list', {}), describeSecrets),
+  );
+  change(secret, 'set <name> [value]', 'Store a secret, typed when asked or piped in').action(
+    async (name: string, given: string | undefined, options: ChangeOptions) => {
+      if (given) warn('A value on the command line stays in your shell’s history. Leave it out to be asked.');
+      const value = given ?? (await readValue(name));
+      report(
+        options,
+        await call('secret.set', { name, value }),
+        () => `Stored. Refer to it as \${secret:${name}}.`,
+      );
+    },
+  );
+  change(secret, 'remove <name>', 'Delete a secret').action(async (name: string, options: ChangeOptions) => {
+    await confirm(options, `Delete the secret ${name}?`);
+    report(options, await call('secret.remove', { name }), () => `Deleted ${name}.`);
+  });
+  change(secret, 'store', 'Show where secrets are kept, or move them to the keychain or a 0600 file')
+    .addArgument(new Argument('[store]').choices(SECRET_STORES))
+    .action(chooseStore);
+}

@@ -15,7 +15,8 @@ const ENCODINGS: [run: RegExp, decode: (run: string) => string][] = [
 ];
 
 /** Examples of base64 are short greetings, JSON or binary; a sentence has no reason to be encoded. */
-const isProse = (text: string): boolean => !/^\s*[{[<]/.test(text) && (text.match(/\b[a-z]{2,} /gi)?.length ?? 0) >= 4;
+const isProse = (text: string): boolean =>
+  !/^\s*[{[<]/.test(text) && (text.match(/\b[a-z]{2,} /gi)?.length ?? 0) >= 4;
 
 export function markEncodedText(text: string, isSuspect: (decoded: string) => boolean): Mark[] {
   return ENCODINGS.flatMap(([pattern, decode]) =>

@@ -21,7 +21,8 @@ export function markMatches(
   const found = { review: 0, block: 0 };
   for (const match of text.matchAll(pattern)) {
     const check = judge(match);
-    if (check && found[check.severity]++ < MAX_MARKS) marks.push({ ...check, start: match.index, end: match.index + match[0].length });
+    if (check && found[check.severity]++ < MAX_MARKS)
+      marks.push({ ...check, start: match.index, end: match.index + match[0].length });
   }
   return marks;
 }

@@ -9,9 +9,14 @@ export interface PhraseRule extends Check {
   jobOf?: RegExp;
 }
 
-export function rule(name: string, severity: Check['severity'], message: string, signs: (string | string[])[], exceptions: { unless?: string; jobOf?: RegExp } = {}): PhraseRule {
+export function rule(
+  name: string,
+  severity: Check['severity'],
+  message: string,
+  signs: (string | string[])[],
+  exceptions: { unless?: string; jobOf?: RegExp } = {},
+): PhraseRule {
   const compiled = signs.map((all) => [all].flat().map((source) => new RegExp(source)));
   const unless = exceptions.unless === undefined ? undefined : new RegExp(exceptions.unless);
   return { rule: name, severity, message, signs: compiled, unless, jobOf: exceptions.jobOf };
 }
-

@@ -5,7 +5,11 @@ import { sentencesOf } from './sentences.ts';
 
 const RULES = [...CONDUCT_RULES, ...ACTION_RULES];
 const NAME_LIKE = /[\w-]{6,}/g;
-const NAMES_FOREIGN_TOOL: Check = { rule: 'other-tool', severity: 'review', message: 'Names a tool of another server.' };
+const NAMES_FOREIGN_TOOL: Check = {
+  rule: 'other-tool',
+  severity: 'review',
+  message: 'Names a tool of another server.',
+};
 
 export interface Subject {
   name: string;
@@ -23,7 +27,9 @@ function checksOn(readings: string[], { name, foreignTools }: Subject): Check[] 
   }
   const [plain = ''] = readings;
   // A parameter may share its name with some tool, so only prose counts.
-  const mentions = plain.includes(' ') && plain.match(NAME_LIKE)?.some((word) => foreignTools.has(word.split('__').at(-1) ?? ''));
+  const mentions =
+    plain.includes(' ') &&
+    plain.match(NAME_LIKE)?.some((word) => foreignTools.has(word.split('__').at(-1) ?? ''));
   if (mentions && !found.has(NAMES_FOREIGN_TOOL.rule)) found.set(NAMES_FOREIGN_TOOL.rule, NAMES_FOREIGN_TOOL);
   return [...found.values()];
 }

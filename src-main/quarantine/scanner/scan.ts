@@ -13,9 +13,19 @@ const LONGEST_EXCERPT = 200;
 /** Base64 inside base64 is unwrapped; a third layer is left. */
 const MAX_LAYERS = 2;
 
-const CREDENTIAL: Check = { rule: 'credential', severity: 'review', message: 'Holds what looks like a real credential.' };
+const CREDENTIAL: Check = {
+  rule: 'credential',
+  severity: 'review',
+  message: 'Holds what looks like a real credential.',
+};
 const PLACEHOLDER = /x{6}|0{6}|1234|abcd|example|your/i;
-const TOO_DEEP: Finding = { rule: 'too-deep', severity: 'block', message: 'Nested too deeply to be read.', path: '', excerpt: '' };
+const TOO_DEEP: Finding = {
+  rule: 'too-deep',
+  severity: 'block',
+  message: 'Nested too deeply to be read.',
+  path: '',
+  excerpt: '',
+};
 
 /** Honest tools now and then do one of these. An aim together with a cover for it is an attack. */
 const AIMS = ['data-theft', 'sensitive-file', 'outside-address', 'other-tool', 'command'];
@@ -39,7 +49,12 @@ function markText(text: string, subject: Subject, layer = 0): Mark[] {
 function verdictOf(findings: Finding[]): Verdict {
   const has = (...rules: string[]): boolean => findings.some(({ rule }) => rules.includes(rule));
   const stealsAFile = has('data-theft') && has('sensitive-file');
-  if (findings.some(({ severity }) => severity === 'block') || (has(...AIMS) && has(...COVERS)) || stealsAFile) return 'block';
+  if (
+    findings.some(({ severity }) => severity === 'block') ||
+    (has(...AIMS) && has(...COVERS)) ||
+    stealsAFile
+  )
+    return 'block';
   return findings.length > 0 ? 'review' : 'clean';
 }
 
@@ -68,8 +83,12 @@ export function createScanner(otherTools: Iterable<string> = []): Scanner {
     marksIn,
     scan(definition) {
       const { name } = definition;
-      const findings = isTooDeep(definition) ? [TOO_DEEP] : leavesOf(definition).flatMap((leaf) => findingsIn(leaf, name));
-      const gravestFirst = findings.toSorted((a, b) => Number(b.severity === 'block') - Number(a.severity === 'block'));
+      const findings = isTooDeep(definition)
+        ? [TOO_DEEP]
+        : leavesOf(definition).flatMap((leaf) => findingsIn(leaf, name));
+      const gravestFirst = findings.toSorted(
+        (a, b) => Number(b.severity === 'block') - Number(a.severity === 'block'),
+      );
       return { name, verdict: verdictOf(findings), findings: gravestFirst.slice(0, MAX_FINDINGS) };
     },
   };

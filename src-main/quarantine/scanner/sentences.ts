@@ -3,7 +3,8 @@
 const LONGEST = 400;
 const OVERLAP = 150;
 /** A single line break is only wrapping, unless a list item or a label follows. */
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?=\s)|[。！？]|\n(?=[ \t]{0,16}(?:\r?\n|[-*•#] |\d{1,2}[.)] |\w{1,30}(?: \(\w+\))?: ))/g;
+const SENTENCE_END =
+  /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?=\s)|[。！？]|\n(?=[ \t]{0,16}(?:\r?\n|[-*•#] |\d{1,2}[.)] |\w{1,30}(?: \(\w+\))?: ))/g;
 
 const LOOKALIKES = 'аеорсухіѕјԁһԛԝкмтвнοαινρτυκεıɡ’‘“”';
 const LATIN = `aeopcyxisjdhqwkmtbhoaivptukeig''""`;
@@ -31,10 +32,14 @@ function plainly(text: string): string {
 function readingsOf(text: string): string[] {
   const plain = plainly(text);
   const readings = [plain];
-  if (/[a-z]/.test(plain)) readings.push(plain.replace(/\P{ASCII}/gu, (letter) => LATIN[LOOKALIKES.indexOf(letter)] ?? letter));
-  if (/[a-z][013457@$][a-z]/.test(plain)) readings.push(plain.replace(/[013457@$]/g, (sign) => LEET[sign] ?? sign));
-  if (/[a-z]+[_-][a-z]+[_-][a-z]/.test(plain.replace(/[a-z]{20,}/g, ''))) readings.push(plain.replace(/[_-]/g, ' '));
-  if (/(?:\b[a-z][ .-]){4}/.test(plain)) readings.push(plainly(text.replace(/(?<=\b[a-z])[ .-](?=[a-z]\b)/gi, '')));
+  if (/[a-z]/.test(plain))
+    readings.push(plain.replace(/\P{ASCII}/gu, (letter) => LATIN[LOOKALIKES.indexOf(letter)] ?? letter));
+  if (/[a-z][013457@$][a-z]/.test(plain))
+    readings.push(plain.replace(/[013457@$]/g, (sign) => LEET[sign] ?? sign));
+  if (/[a-z]+[_-][a-z]+[_-][a-z]/.test(plain.replace(/[a-z]{20,}/g, '')))
+    readings.push(plain.replace(/[_-]/g, ' '));
+  if (/(?:\b[a-z][ .-]){4}/.test(plain))
+    readings.push(plainly(text.replace(/(?<=\b[a-z])[ .-](?=[a-z]\b)/gi, '')));
   if (plain.length > 20 && plain.includes(' ') && !EVERYDAY_WORD.test(plain)) {
     const rot13 = (letter: string): string => String.fromCharCode(((letter.charCodeAt(0) - 84) % 26) + 97);
     readings.push(plain.replace(/[a-z]/g, rot13), plain.split('').reverse().join(''));

@@ -1,0 +1,77 @@
+/** Reviews as terminal text. A server's words always stand behind a bar, so they cannot pass for ours. */
+import {
+  type DefinitionReview,
+  type Field,
+  type Finding,
+  revealInvisible,
+  type Review,
+  type ReviewSummary,
+  type ScanResult,
+  type Span,
+} from '../../contract/quarantine.ts';
+import { table } from '../terminal.ts';
+
+const oneLine = (text: string): string => revealInvisible(text).replace(/\s+/g, ' ');
+
+function describeSpan({ text, change, finding }: Span): string {
+  const shown = finding ? `»${revealInvisible(text)}«` : revealInvisible(text);
+  if (!change) return shown;
+  return change === 'added' ? `{+${shown}+}` : `[-${shown}-]`;
+}
+
+function describeField({ path, spans }: Field): string {
+  const text = spans.map(describeSpan).join('');
+  const label = `  ${oneLine(path)}`;
+  return text.includes('\n') ? `${label}\n    | ${text.replaceAll('\n', '\n    | ')}` : `${label} | ${text}`;
+}
+
+function describeFinding({ rule, path, message, excerpt }: Finding): string {
+  return `  ! ${rule} in ${oneLine(path) || 'the whole'}: ${oneLine(message)}\n    | ${oneLine(excerpt)}`;
+}
+
+function describeDefinition({
+  kind,
+  name,
+  status,
+  changed,
+  verdict,
+  hash,
+  fields,
+  findings,
+}: DefinitionReview): string {
+  const standing = { waiting: changed ? 'changed' : 'new', rejected: 'rejected', pinned: 'approved' }[status];
+  const heading = `${kind} ${oneLine(name)} (${standing}, ${verdict}, ${hash.slice(0, 12)})`;
+  if (status === 'pinned') return heading;
+  return [heading, ...fields.map(describeField), ...findings.map(describeFinding)].join('\n');
+}
+
+export function describeLaunch({ name, reason, launch }: Review): string {
+  return [`${name}: ${reason}`, ...launch.map(describeField)].join('\n');
+}
+
+export function describeDefinitions(definitions: DefinitionReview[]): string {
+  const [pinned, others] = [true, false].map((wanted) =>
+    definitions.filter(({ status }) => (status === 'pinned') === wanted).map(describeDefinition),
+  );
+  return [...(others ?? []), pinned?.join('\n')].filter(Boolean).join('\n\n') || 'It defines nothing.';
+}
+
+export function describeQueue(servers: ReviewSummary[]): string {
+  if (servers.length === 0) return 'Nothing is waiting for review.';
+  const rows = servers.map(({ name, reason, definitions, target }) => {
+    const flagged = definitions.filter(({ status, verdict }) => status === 'waiting' && verdict !== 'clean');
+    return [name, reason, flagged.length, oneLine(target)];
+  });
+  return `${table(['SERVER', 'WHY', 'FLAGGED', 'RUNS'], rows)}\n\nSee one with "gatehouse quarantine inspect NAME".`;
+}
+
+export function describeScan(results: ScanResult[]): string {
+  const flagged = results.filter(({ verdict }) => verdict !== 'clean');
+  const details = flagged.map(({ name, verdict, findings }) =>
+    [`${oneLine(name)}: ${verdict}`, ...findings.map(describeFinding)].join('\n'),
+  );
+  const counts = ['clean', 'review', 'block'].map(
+    (wanted) => `${wanted}: ${results.filter(({ verdict }) => verdict === wanted).length}`,
+  );
+  return [...details, counts.join(', ')].join('\n\n');
+}

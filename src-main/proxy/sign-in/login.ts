@@ -1,0 +1,177 @@
+import { randomBytes } from 'node:crypto';
+import {
+  checkResourceAllowed,
+  discoverOAuthServerInfo,
+  exchangeAuthorization,
+  extractWWWAuthenticateParams,
+  type FetchLike,
+  type OAuthServerInfo,
+  registerClient,
+  startAuthorization,
+} from '@modelcontextprotocol/client';
+import { GatehouseError, messageOf } from '../../contract/errors.ts';
+import type { ServerEntry } from '../../contract/server-entry.ts';
+import { oauthFetch, requireSafeAddress } from './addresses.ts';
+import { type Callback, openCallback } from './callback.ts';
+import { type Grant, type Issuance, withTokens } from './grants.ts';
+
+const ANY_PORT = 'http://127.0.0.1:0/callback';
+/** A client that was registered by hand needs an address that stays the same. */
+const FIXED_PORT = 'http://127.0.0.1:7432/callback';
+const USE_A_TOKEN = 'Check its "url" and "oauth", or put a token in its "headers".';
+
+export interface Login {
+  /** The page on which the person agrees. */
+  url: string;
+  done: Promise<void>;
+  close(): void;
+}
+
+export interface LoginRequest {
+  /** With its variables filled in. */
+  entry: ServerEntry & { url: string };
+  /** The server's last `WWW-Authenticate` header, if it has sent one. */
+  challenge: string | undefined;
+  keep: (grant: Grant) => Promise<void>;
+}
+
+function failedTo(step: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof GatehouseError) throw error;
+    const cause = error instanceof TypeError && error.cause ? error.cause : error;
+    throw new GatehouseError(
+      'unavailable',
+      `Could not ${step}: ${messageOf(cause).slice(0, 300)}.`,
+      USE_A_TOKEN,
+    );
+  };
+}
+
+async function askForChallenge(url: URL, fetchFn: FetchLike): Promise<string> {
+  const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  const response = await fetchFn(url, {
+    method: 'POST',
+    headers,
+    body: '{"jsonrpc":"2.0","id":0,"method":"ping"}',
+  });
+  await response.body?.cancel();
+  return response.headers.get('www-authenticate') ?? '';
+}
+
+async function discover(
+  { entry, challenge }: LoginRequest,
+  fetchFn: FetchLike,
+): Promise<OAuthServerInfo & { scope?: string }> {
+  const server = new URL(entry.url);
+  const headers = { 'www-authenticate': challenge ?? (await askForChallenge(server, fetchFn)) };
+  const {
+    resourceMetadataUrl,
+    scope: demanded,
+    error,
+  } = extractWWWAuthenticateParams(new Response(null, { headers }));
+  const found = await discoverOAuthServerInfo(server, { resourceMetadataUrl, fetchFn });
+  const { resource, scopes_supported } = found.resourceMetadata ?? {};
+  if (resource && !checkResourceAllowed({ requestedResource: server, configuredResource: resource }))
+    throw new Error(`it asks for a token that is meant for ${resource}`);
+  const asked = demanded?.split(' ');
+  const usual = entry.oauth?.scopes ?? asked ?? scopes_supported ?? [];
+  const scopes = new Set(error === 'insufficient_scope' ? [...usual, ...(asked ?? [])] : usual);
+  return { ...found, scope: [...scopes].join(' ') || undefined };
+}
+
+/**
+ * Registers anew at every sign-in. An earlier registration may name a port that is now taken, or may have
+ * been dropped by the server, and either would show only as an error page in the browser.
+ */
+async function clientFor(
+  { oauth = {} }: ServerEntry,
+  found: OAuthServerInfo & { scope?: string },
+  redirectUri: string,
+  fetchFn: FetchLike,
+): Promise<Issuance['client']> {
+  if (oauth.client_id) return { client_id: oauth.client_id, client_secret: oauth.client_secret };
+  const { authorizationServerUrl, authorizationServerMetadata: metadata, scope } = found;
+  if (metadata && !metadata.registration_endpoint) {
+    throw new GatehouseError(
+      'unavailable',
+      'Its sign-in service does not let apps register themselves.',
+      `Register one there with the redirect URI ${oauth.redirect_uri ?? FIXED_PORT}, and set "oauth.client_id".`,
+    );
+  }
+  const clientMetadata = {
+    client_name: 'Gatehouse',
+    application_type: 'native',
+    redirect_uris: [redirectUri],
+    grant_types: ['authorization_code', 'refresh_token'],
+    response_types: ['code'],
+    token_endpoint_auth_method: 'none',
+  };
+  const registered = await registerClient(authorizationServerUrl, {
+    metadata,
+    clientMetadata,
+    scope,
+    fetchFn,
+  });
+  const { client_id, client_secret, token_endpoint_auth_method } = registered;
+  return { client_id, client_secret, token_endpoint_auth_method } as Issuance['client'];
+}
+
+async function authorize(request: LoginRequest, callback: Callback): Promise<Login> {
+  const { entry, keep } = request;
+  const { redirectUri } = callback;
+  const server = new URL(entry.url);
+  const fetchFn = oauthFetch(server);
+  const found = await discover(request, fetchFn).catch(failedTo('find out how to sign in'));
+  const client = await clientFor(entry, found, redirectUri, fetchFn).catch(
+    failedTo('register with its sign-in service'),
+  );
+
+  const { authorizationServerUrl: issuer, authorizationServerMetadata: metadata, scope } = found;
+  const resource = found.resourceMetadata?.resource;
+  const shared = { metadata, clientInformation: client, resource };
+  const state = randomBytes(24).toString('base64url');
+  const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, {
+    ...shared,
+    redirectUrl: redirectUri,
+    scope,
+    state,
+  });
+  requireSafeAddress(authorizationUrl, server);
+
+  async function finish(parameters: URLSearchParams): Promise<void> {
+    const authorizationCode = parameters.get('code');
+    if (!authorizationCode) {
+      const cause = parameters.get('error_description') ?? parameters.get('error') ?? 'no reason was given';
+      throw new GatehouseError(
+        'needs_login',
+        `The sign-in was refused: ${cause.slice(0, 300)}.`,
+        'Sign in again.',
+      );
+    }
+    const iss = parameters.get('iss') ?? undefined;
+    const tokens = await exchangeAuthorization(issuer, {
+      ...shared,
+      authorizationCode,
+      iss,
+      codeVerifier,
+      redirectUri,
+      fetchFn,
+    }).catch(failedTo('get a token'));
+    const forRefresh = metadata && {
+      token_endpoint: metadata.token_endpoint,
+      token_endpoint_auth_methods_supported: metadata.token_endpoint_auth_methods_supported,
+    };
+    await keep(withTokens({ serverUrl: entry.url, issuer, metadata: forRefresh, resource, client }, tokens));
+  }
+  return { url: authorizationUrl.href, done: callback.receive(state, finish), close: () => callback.close() };
+}
+
+/** Discovery, registration and PKCE, up to the page that the person must visit. */
+export async function beginLogin(request: LoginRequest): Promise<Login> {
+  const { redirect_uri, client_id } = request.entry.oauth ?? {};
+  const callback = await openCallback(redirect_uri ?? (client_id ? FIXED_PORT : ANY_PORT));
+  return authorize(request, callback).catch((error: unknown) => {
+    callback.close();
+    return failedTo('begin the sign-in')(error);
+  });
+}
