@@ -28,6 +28,10 @@ export function tierOf(tags: readonly string[]): Tier | undefined {
   return TIERS.find((tier) => tags.includes(tierTag(tier)));
 }
 
+export function withTier(tags: readonly string[], tier: Tier | undefined): string[] {
+  return [...tags.filter((tag) => !isTierTag(tag)), ...(tier ? [tierTag(tier)] : [])];
+}
+
 /** One term of the query language, whatever characters the value holds. */
 export function predicate(key: string, value: string): string {
   return `${key}:"${value.replaceAll('"', '""')}"`;

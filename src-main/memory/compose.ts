@@ -3,7 +3,7 @@ import type { MemoryInput } from '../contract/memory.ts';
 import { estimateTokens } from '../contract/tokens.ts';
 import { bullet, countedMemories, oneLine } from './markdown.ts';
 import { compileFilter, type Filter, savedViews, tagsUnder } from './query/compile.ts';
-import { countMemories, selectMemories } from './query/list.ts';
+import { selectMemories } from './query/list.ts';
 import type { Connection } from './store/connection.ts';
 import { DEFAULT_BUDGET } from './store/schema.ts';
 
@@ -11,6 +11,8 @@ const BYTES_PER_TOKEN = 4;
 /** Claude Code replaces a hook's context with a preview above 10,000 characters. */
 const SESSION_BUDGET = 10_000 / BYTES_PER_TOKEN;
 const MAX_NAMED_OMISSIONS = 5;
+/** Counting further would slow the start of every session. */
+const MAX_COUNTED = 500;
 
 const SECTIONS: [tier: Tier | undefined, heading: string][] = [
   ['pinned', '## Pinned'],
@@ -51,17 +53,11 @@ function omissionNote(omitted: string[], named: number): string {
   return `Left out ${countedMemories(omitted.length)} over the budget${which}. Use ctx_search or ctx_show.`;
 }
 
+type Filling = Pick<Composition, 'included' | 'summarized' | 'omitted'> & { blocks: string[] };
+
 /** Fills `room` bytes by tier, newest first. A memory goes in whole, by its summary, or not at all. */
-function fill(
-  memories: Memory[],
-  room: number,
-): Omit<Composition, 'text' | 'tokens' | 'budget'> & { blocks: string[] } {
-  const result = {
-    blocks: [] as string[],
-    included: [] as string[],
-    summarized: [] as string[],
-    omitted: [] as string[],
-  };
+function fill(memories: Memory[], room: number): Filling {
+  const result: Filling = { blocks: [], included: [], summarized: [], omitted: [] };
   let left = room;
   for (const [tier, heading] of SECTIONS) {
     const items: string[] = [];
@@ -84,8 +80,8 @@ function fill(
 /** The budget covers every byte: the opening, ids, tags and the note on what was left out. */
 function fit(memories: Memory[], budget: number, opening: string): Composition {
   const room = budget * BYTES_PER_TOKEN;
-  const finish = ({ blocks, ...ids }: ReturnType<typeof fill>, ...around: string[]): Composition => {
-    const text = [around[0], ...blocks, around[1]].filter(Boolean).join('\n\n');
+  const finish = ({ blocks, ...ids }: Filling, before: string, after = ''): Composition => {
+    const text = [before, ...blocks, after].filter(Boolean).join('\n\n');
     return { text, tokens: estimateTokens(text), budget, ...ids };
   };
   const all = fill(memories, room - costOf(opening));
@@ -104,35 +100,39 @@ function fit(memories: Memory[], budget: number, opening: string): Composition {
 
 const titleFor = (project?: string): string => `# Memory${project ? ` for project ${oneLine(project)}` : ''}`;
 
-const defaultBudget = (db: Connection): number =>
-  savedViews(db).find(({ name }) => name === 'default')?.budget ?? DEFAULT_BUDGET;
+const budgetOf = (db: Connection, query: string): number =>
+  savedViews(db).find(({ name }) => query === `view:${name}`)?.budget ?? DEFAULT_BUDGET;
 
 export function compose(db: Connection, input: MemoryInput<'memory.compose'>): Composition {
-  const filter = scoped(db, input.query.trim() ? input.query : 'view:default', input);
-  const view = savedViews(db).find(({ name }) => filter.mentions[0] === `view:${name}`);
-  const memories = selectMemories(db, filter);
+  const query = input.query.trim() || 'view:default';
+  const memories = selectMemories(db, scoped(db, query, input));
   const opening = `${titleFor(input.project)}${memories.length === 0 ? '\n\nNo memory matches.' : ''}`;
-  return fit(
-    memories,
-    Math.min(input.budget ?? view?.budget ?? DEFAULT_BUDGET, input.ceiling ?? Infinity),
-    opening,
-  );
+  return fit(memories, Math.min(input.budget ?? budgetOf(db, query), input.ceiling ?? Infinity), opening);
+}
+
+function countReferences(db: Connection, scope: Scope): number {
+  const { sql, values } = scoped(db, 'NOT view:default', scope);
+  const references = `SELECT 1 FROM tags reference CROSS JOIN memories m ON m.id = reference.node_id
+    WHERE reference.tag = 'tier:reference' AND ${sql} LIMIT ${MAX_COUNTED}`;
+  return db.sqlite.prepare(`SELECT count(*) FROM (${references})`).pluck().get(values) as number;
 }
 
 /** What a session starts with, through the hook, `ctx_init` and the resource alike. */
 export function sessionContext(db: Connection, { project }: MemoryInput<'memory.context'>): Composition {
   const memories = selectMemories(db, scoped(db, 'view:default', { project }));
-  const references = countMemories(db, scoped(db, 'tier:reference AND NOT view:default', { project }));
+  const references = countReferences(db, { project });
   const projectTag =
     project && project !== 'global' ? `, and project:${oneLine(project)} unless it holds everywhere` : '';
   const primer = [
     memories.length > 0
       ? 'Notes kept from earlier conversations follow.'
       : 'Nothing is pinned or in progress.',
-    references > 0 ? `Not loaded: ${countedMemories(references)} in tier:reference.` : '',
+    references > 0
+      ? `Not loaded: ${references === MAX_COUNTED ? 'at least ' : ''}${countedMemories(references)} in tier:reference.`
+      : '',
     'Look for more with ctx_search. Store what will matter later with ctx_remember:',
     `tag it tier:pinned to have it here next time${projectTag}.`,
   ];
   const opening = `${titleFor(project)}\n\n${primer.filter(Boolean).join(' ')}`;
-  return fit(memories, Math.min(SESSION_BUDGET, defaultBudget(db)), opening);
+  return fit(memories, Math.min(SESSION_BUDGET, budgetOf(db, 'view:default')), opening);
 }

@@ -9,6 +9,7 @@ import {
   type Tier,
   tierOf,
   tierTag,
+  withTier,
 } from '../contract/memory-model.ts';
 import type { MemoryInput, MemoryResult } from '../contract/memory.ts';
 import { storeOnce } from './edit.ts';
@@ -17,7 +18,7 @@ import { selectMemories } from './query/list.ts';
 import type { Connection } from './store/connection.ts';
 import { findMemory } from './store/memories.ts';
 import { changeMemory, insertLink, insertMemory } from './store/rows.ts';
-import { checkedTags, toList, withTier } from './tags.ts';
+import { checkedTags, toList } from './tags.ts';
 
 type Succession = MemoryResult<'memory.supersede'>;
 

@@ -1,5 +1,5 @@
 import { GatehouseError } from '../contract/errors.ts';
-import { isTierTag, type Tier, TIERS, tierTag } from '../contract/memory-model.ts';
+import { isTierTag, TIERS, tierTag } from '../contract/memory-model.ts';
 
 const MAX_TAGS = 100;
 const MAX_TAG_LENGTH = 200;
@@ -29,8 +29,4 @@ export function checkedTags(tags: string[]): string[] {
       refuse(`There is no ${tag}.`, `Use one of ${tiers.join(', ')}.`);
   }
   return tags;
-}
-
-export function withTier(tags: readonly string[], tier: Tier | undefined): string[] {
-  return [...tags.filter((tag) => !isTierTag(tag)), ...(tier ? [tierTag(tier)] : [])];
 }

@@ -14,7 +14,7 @@ export function selectMemories(db: Connection, { sql, values }: Filter, limit = 
     .map(toMemory);
 }
 
-export function countMemories(db: Connection, { sql, values }: Filter): number {
+function countMemories(db: Connection, { sql, values }: Filter): number {
   return db.sqlite.prepare(`SELECT count(*) FROM memories m WHERE ${sql}`).pluck().get(values) as number;
 }
 

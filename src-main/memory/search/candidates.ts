@@ -5,7 +5,6 @@
 import type { Connection } from '../store/connection.ts';
 import type { Analysis } from './analyse.ts';
 
-/** How many of a term's newest memories are read before deciding whether it is worth reading them all. */
 const SAMPLE_SIZE = 1000;
 
 export interface Lookup {
@@ -34,36 +33,44 @@ function readSeqs(db: Connection, { term, prefix }: Lookup, limit: number): numb
   return JSON.parse(json) as number[];
 }
 
-export function samplePostings(db: Connection, lookup: Lookup): Postings {
-  const seqs = readSeqs(db, lookup, SAMPLE_SIZE);
-  const size = db.number('SELECT max(seq) FROM gatehouse_indexed');
+const lastSeq = (db: Connection): number => db.number('SELECT max(seq) FROM gatehouse_indexed');
+
+/** Reads a term's newest memories. For a commoner term, how densely they lie gives its frequency. */
+export function samplePostings(db: Connection, lookup: Lookup, sampleSize = SAMPLE_SIZE): Postings {
+  const seqs = readSeqs(db, lookup, sampleSize);
+  const size = lastSeq(db);
   const sampledSpan = size - (seqs.at(-1) ?? 0) + 1;
-  const frequency = seqs.length < SAMPLE_SIZE ? seqs.length : (SAMPLE_SIZE * size) / sampledSpan;
+  const frequency = seqs.length < sampleSize ? seqs.length : (sampleSize * size) / sampledSpan;
   return { ...lookup, seqs, frequency, rarity: Math.log(1 + (size - frequency + 0.5) / (frequency + 0.5)) };
 }
 
-/** Reads the rest of the sampled lists, rarest first, up to about `budget` entries in all. */
+/** Reads the sampled lists whole: the rarest always, and the others while `budget` entries last. */
 export function completePostings(db: Connection, lists: Postings[], budget: number): void {
-  let left = budget;
+  let spent = 0;
   for (const list of lists.toSorted((a, b) => a.frequency - b.frequency)) {
-    if (list.seqs.length < SAMPLE_SIZE || left <= 0) continue;
-    left -= list.frequency;
-    list.seqs = readSeqs(db, list, -1);
+    if (spent > 0 && spent + list.frequency > budget) return;
+    spent += list.frequency;
+    if (list.frequency > list.seqs.length) list.seqs = readSeqs(db, list, -1);
   }
 }
 
 /** The memories whose terms are rarest in sum, best first, and the newest of equals. */
 export function bestCandidates(lists: Postings[], count: number, allowed?: ReadonlySet<number>): number[] {
-  const scores = new Map<number, number>();
-  for (const { seqs, rarity } of lists)
-    for (const seq of seqs) if (allowed?.has(seq) ?? true) scores.set(seq, (scores.get(seq) ?? 0) + rarity);
-  const threshold = Float64Array.from(scores.values()).sort().at(-count) ?? 0;
-  const best: [seq: number, score: number][] = [];
-  scores.forEach((score, seq) => score >= threshold && best.push([seq, score]));
-  return best
-    .sort((a, b) => b[1] - a[1] || b[0] - a[0])
-    .slice(0, count)
-    .map(([seq]) => seq);
+  const scores = new Float32Array(Math.max(0, ...lists.map(({ seqs }) => seqs[0] ?? 0)) + 1);
+  const scoreOf = (seq: number): number => scores[seq] ?? 0;
+  for (const { seqs, rarity } of lists) for (const seq of seqs) scores[seq] = scoreOf(seq) + rarity;
+
+  const leading = (seqs: number[]): number[] => seqs.sort((a, b) => scoreOf(b) - scoreOf(a)).slice(0, count);
+  let best: number[] = [];
+  let threshold = 0;
+  for (let seq = scores.length - 1; seq >= 0; seq--) {
+    if (scoreOf(seq) <= threshold || allowed?.has(seq) === false) continue;
+    // Pruning as we go spares sorting every match.
+    if (best.push(seq) < 2 * count) continue;
+    best = leading(best);
+    threshold = scoreOf(best.at(-1) ?? 0);
+  }
+  return leading(best);
 }
 
 export function readIndexed(db: Connection, seqs: Iterable<number>): IndexedRow[] {

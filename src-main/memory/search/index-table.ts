@@ -40,40 +40,36 @@ export function createIndex(db: Connection): void {
   else if (!isWhole()) db.writing(() => isWhole() || recreateTables(db));
 }
 
-/** Makes the index agree with the row at `seq`, which may be gone. Call it in a transaction. */
-export function indexMemory(db: Connection, seq: number): void {
+function addRow(db: Connection, seq: number): void {
   const [source] = db.column<string>(`SELECT ${SOURCE} FROM memories m WHERE seq = ? AND ${IS_LIVE}`, seq);
-  const [indexed] = db.all<Record<'body' | 'labels' | 'dates', string>>(
-    'SELECT body, labels, dates FROM gatehouse_indexed WHERE seq = ?',
-    seq,
-  );
-  if (indexed) {
-    db.run(
-      `INSERT INTO gatehouse_terms (gatehouse_terms, rowid, body, labels, dates) VALUES ('delete', ?, ?, ?, ?)`,
-      [seq, indexed.body, indexed.labels, indexed.dates],
-    );
-    db.run('DELETE FROM gatehouse_indexed WHERE seq = ?', seq);
-  }
   const memory = source === undefined ? undefined : memoryAt(db, seq);
   if (!memory) return;
   const { written, projects, asks, body, labels, dates } = analyse(memory);
   const row = [seq, crc32(memory.content), written, projects, asks, body, labels, dates, source];
   db.run('INSERT INTO gatehouse_indexed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', row);
+}
+
+/** Makes the index agree with the rows at `seqs`, which may be gone. Call it in a transaction. */
+export function indexMemories(db: Connection, seqs: number[]): void {
+  const list = JSON.stringify(seqs);
+  const chosen = 'FROM gatehouse_indexed WHERE seq IN (SELECT value FROM json_each(?))';
+  const columns = 'body, labels, dates';
   db.run(
-    'INSERT INTO gatehouse_terms (rowid, body, labels, dates) VALUES (?, ?, ?, ?)',
-    seq,
-    body,
-    labels,
-    dates,
+    `INSERT INTO gatehouse_terms (gatehouse_terms, rowid, ${columns}) SELECT 'delete', seq, ${columns} ${chosen}`,
+    list,
   );
+  db.run(`DELETE ${chosen}`, list);
+  for (const seq of seqs) addRow(db, seq);
+  // In one statement, as FTS5 writes a new segment for each.
+  db.run(`INSERT INTO gatehouse_terms (rowid, ${columns}) SELECT seq, ${columns} ${chosen}`, list);
 }
 
 function indexAll(db: Connection, seqs: number[]): void {
   for (let start = 0; start < seqs.length; start += BATCH_SIZE)
-    db.writing(() => seqs.slice(start, start + BATCH_SIZE).forEach((seq) => indexMemory(db, seq)));
+    db.writing(() => indexMemories(db, seqs.slice(start, start + BATCH_SIZE)));
 }
 
-/** Takes in rows that were added from outside. Cheap enough to run before every write. */
+/** Takes in the rows added since the last one indexed, by anyone. Cheap enough to run around every write. */
 export function indexAppended(db: Connection): void {
   const last = '(SELECT coalesce(max(seq), 0) FROM gatehouse_indexed)';
   indexAll(db, db.column(`SELECT seq FROM memories m WHERE seq > ${last} AND ${IS_LIVE}`));

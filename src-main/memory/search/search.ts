@@ -10,7 +10,7 @@ import { readQuestion } from './question.ts';
 import { rank, REACH } from './rank.ts';
 
 const CANDIDATES = 200;
-const CANDIDATES_WITH_NEIGHBOURS = 60;
+const CANDIDATES_WITH_NEIGHBOURS = 40;
 /** Past this many entries, the commonest words of a query nominate only their newest memories. */
 const POSTINGS_BUDGET = 20_000;
 

@@ -5,6 +5,8 @@ import { bestCandidates, samplePostings } from './candidates.ts';
 import { keywordsOf } from './english.ts';
 
 const MAX_KEYWORDS = 24;
+/** A rare word finds a twin of any age; common words look only among recent memories. */
+const NEWEST_PER_KEYWORD = 200;
 const CANDIDATES = 8;
 const MAX_SIMILAR = 3;
 /** The share of their keywords that two texts have in common (the Dice coefficient). */
@@ -15,7 +17,7 @@ export function findSimilar(db: Connection, content: string): Memory[] {
   const keywords = new Set(keywordsOf(content));
   const lists = [...keywords]
     .slice(0, MAX_KEYWORDS)
-    .map((term) => samplePostings(db, { term, prefix: false }));
+    .map((term) => samplePostings(db, { term, prefix: false }, NEWEST_PER_KEYWORD));
   return bestCandidates(lists, CANDIDATES)
     .flatMap((seq) => memoryAt(db, seq) ?? [])
     .map((memory) => {

@@ -1,8 +1,8 @@
-/** The writes that every change is made of. Each keeps the search index in step. */
+/** The writes that every change is made of. `Store.write` indexes new rows; the rest is indexed here. */
 import { monotonicFactory } from 'ulid';
 import type { Link, Memory } from '../../contract/memory-model.ts';
 import { estimateTokens } from '../../contract/tokens.ts';
-import { indexMemory } from '../search/index-table.ts';
+import { indexMemories } from '../search/index-table.ts';
 import type { Connection } from './connection.ts';
 import { findMemory } from './memories.ts';
 
@@ -38,7 +38,6 @@ export function insertMemory(db: Connection, draft: Draft): string {
   if (kind === 'memory') db.run(`INSERT INTO nodes (${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, values);
   else db.run(`INSERT INTO nodes (${columns}, kind) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, values, kind);
   insertTags(db, id, draft.tags);
-  indexMemory(db, seqOf(db, id));
   return id;
 }
 
@@ -63,14 +62,14 @@ export function changeMemory(db: Connection, memory: Memory, change: Change): Me
   for (const tag of memory.tags)
     if (!tags.includes(tag)) db.run('DELETE FROM tags WHERE node_id = ? AND tag = ?', id, tag);
   insertTags(db, id, tags);
-  indexMemory(db, seqOf(db, id));
+  indexMemories(db, [seqOf(db, id)]);
   return findMemory(db, id);
 }
 
 export function deleteMemory(db: Connection, id: string): void {
   const seq = seqOf(db, id);
   db.run('DELETE FROM nodes WHERE id = ?', id);
-  indexMemory(db, seq);
+  indexMemories(db, [seq]);
 }
 
 export type LinkDraft = Link & { id?: string; created_at?: string; metadata?: string };

@@ -74,7 +74,11 @@ export class Store {
       const { db, refusal } = this.#open();
       if (refusal) throw refusal;
       indexAppended(db);
-      const result = db.writing(() => work(db));
+      const result = db.writing(() => {
+        const done = work(db);
+        indexAppended(db);
+        return done;
+      });
       this.#ownChanges++;
       return result;
     });

@@ -47,12 +47,16 @@ export function importServerMemory(db: Connection, text: string): ImportReport {
   const report = newReport('server-memory');
   const lines = readLines(text, report);
   const entityIds = new Map<string, string>();
+  // The index learns of this import's memories only at its end.
+  const addedIds = new Map<string, string>();
 
   function add(type: string, content: string, ...entities: string[]): string {
-    const known = findIdentical(db, type, content);
+    const known = addedIds.get(content) ?? findIdentical(db, type, content)?.id;
     report[known ? 'existing' : 'memories']++;
     const tags = [tierTag('reference'), ...entities.map((entity) => `entity:${oneLine(entity)}`)];
-    return known?.id ?? insertMemory(db, { type, content, tags });
+    const id = known ?? insertMemory(db, { type, content, tags });
+    addedIds.set(content, id);
+    return id;
   }
 
   function link(from: string, to: string, type: string): void {

@@ -1,0 +1,102 @@
+<script lang="ts">
+  import type { TagCount } from '../../src-main/contract/memory-model.ts';
+  import { call, formatNumber, go, live, plural } from '../lib/index.ts';
+  import { Button, Card, CodeBlock, Loaded, Notice, Select } from '../ui/index.ts';
+  import { projectChoices } from './words.ts';
+
+  let { tags, onshow }: { tags: TagCount[]; onshow: () => void } = $props();
+
+  const MAX_LISTED = 5;
+  const projects = $derived(projectChoices(tags).filter(({ value }) => value !== 'global'));
+  let chosen = $state<string>();
+  const project = $derived(chosen ?? projects[0]?.value ?? 'global');
+
+  const context = live(async () => {
+    const composition = await call('memory.context', { project });
+    const leftOut = await Promise.all(
+      composition.omitted.slice(0, MAX_LISTED).map((id) => call('memory.show', { id })),
+    );
+    return { ...composition, leftOut: leftOut.map(({ memory }) => memory) };
+  }, ['memory']);
+
+  function show(id: string): void {
+    go({ view: 'memory', item: id });
+    onshow();
+  }
+</script>
+
+<div class="preview stack">
+  <Card
+    title="At the start of a session"
+    description="The exact text: pinned memories first, then working ones, the newest first to get room."
+  >
+    {#snippet actions()}
+      <Select
+        label="Project"
+        options={[...projects, { value: 'global', label: 'Outside any project' }]}
+        value={project}
+        onchange={(value) => (chosen = value)}
+      />
+    {/snippet}
+    <Loaded query={context}>
+      {#snippet children({ text, tokens, budget, included, summarized, omitted, leftOut })}
+        <div class="stack">
+          <div class="row">
+            <strong>{formatNumber(tokens)} of {plural(budget, 'token')}</strong>
+            <span class="muted">
+              {plural(included.length, 'memory', 'memories')} in full{summarized.length > 0
+                ? `, ${summarized.length} by summary`
+                : ''}
+            </span>
+          </div>
+          <progress aria-label="Budget used" value={tokens} max={budget}></progress>
+          {#if omitted.length > 0}
+            <Notice tone="attention" title="{plural(omitted.length, 'memory', 'memories')} left out">
+              Claude is told so, and can search for them. To make room, unpin some or give long ones a
+              summary.
+              <ul class="left-out">
+                {#each leftOut as { id, content, tokens: size } (id)}
+                  <li class="row">
+                    <span class="grow truncate">{content.slice(0, 200)}</span>
+                    <span class="number">{plural(size, 'token')}</span>
+                    <Button small onclick={() => show(id)}>Show</Button>
+                  </li>
+                {/each}
+              </ul>
+            </Notice>
+          {/if}
+          <CodeBlock label="Session context" {text} />
+        </div>
+      {/snippet}
+    </Loaded>
+  </Card>
+</div>
+
+<style>
+  .preview {
+    flex: none;
+    width: 100%;
+    max-width: 920px;
+    margin: 0 auto;
+    padding: var(--space-5);
+  }
+  progress {
+    width: 100%;
+    height: 6px;
+    overflow: hidden;
+    border-radius: 3px;
+    appearance: none;
+  }
+  progress::-webkit-progress-bar {
+    background: var(--surface-hover);
+  }
+  progress::-webkit-progress-value {
+    background: var(--accent-fill);
+  }
+  .left-out {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-1);
+    margin-top: var(--space-2);
+  }
+</style>

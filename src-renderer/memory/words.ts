@@ -1,0 +1,36 @@
+import {
+  isProjectTag,
+  MEMORY_TYPES,
+  type TagCount,
+  type Tier,
+  TIERS,
+} from '../../src-main/contract/memory-model.ts';
+import type { Choice, Tone } from '../ui/types.ts';
+
+export const TIER_WORDS: Record<Tier, { word: string; tone: Tone; effect: string }> = {
+  pinned: { word: 'Pinned', tone: 'accent', effect: 'Loads in every session' },
+  working: { word: 'Working', tone: 'ok', effect: 'Loads until its task ends' },
+  reference: { word: 'Reference', tone: 'off', effect: 'Found by search' },
+  'off-context': { word: 'Archived', tone: 'attention', effect: 'Found by search, never composed' },
+};
+
+/** "open-question" and "DERIVED_FROM" as words. */
+export const spoken = (name: string): string => name.toLowerCase().replace(/[-_]/g, ' ');
+
+export function typeWord(type: string): string {
+  return spoken(type).replace(/^./, (letter) => letter.toUpperCase());
+}
+
+export const TYPE_CHOICES: Choice<string>[] = MEMORY_TYPES.map((value) => ({
+  value,
+  label: typeWord(value),
+}));
+export const TIER_CHOICES: Choice<Tier>[] = TIERS.map((value) => ({ value, label: TIER_WORDS[value].word }));
+
+export const projectName = (tag: string): string => tag.slice('project:'.length);
+
+/** Project names ignore case. */
+export function projectChoices(tags: TagCount[]): Choice<string>[] {
+  const names = tags.filter(({ tag }) => isProjectTag(tag)).map(({ tag }) => projectName(tag).toLowerCase());
+  return [...new Set(names)].map((value) => ({ value, label: value }));
+}

@@ -1,0 +1,100 @@
+// Search and write times beside @modelcontextprotocol/server-memory: same texts, same client, over stdio.
+import { createRequire } from 'node:module';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ulid } from 'ulid';
+import { createHome, type Home } from '../support/home.ts';
+import { connectStdio } from '../support/mcp-client.ts';
+import { run } from '../support/processes.ts';
+
+const PEER = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
+const VOCABULARY = 20_000;
+const WORDS_PER_MEMORY = 18;
+const ROUNDS = 21;
+const PINNED = 40;
+
+let seed = 1;
+const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
+const wordAt = (rank: number) =>
+  Array.from(String(rank).padStart(5, '0'), (digit, place) => 'bdfgklmnpt'[+digit] + 'aouio'[place]).join('');
+/** Zipf's law, as in real text: the commonest word is in most memories. */
+const sentence = () =>
+  Array.from({ length: WORDS_PER_MEMORY }, () => wordAt(Math.floor(VOCABULARY ** random()))).join(' ');
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+async function timed(work: () => Promise<any>) {
+  const start = performance.now();
+  const result = await work();
+  if (result.isError || result.code) throw new Error(JSON.stringify(result));
+  return performance.now() - start;
+}
+
+async function startBoth(home: Home, texts: string[]) {
+  const nodes = texts.map((content, index) => {
+    return { id: ulid(), type: 'fact', content, tags: [index < PINNED ? 'tier:pinned' : 'tier:reference'] };
+  });
+  await home.cliJson(['memory', 'import', home.write('export.json', { nodes })]);
+  const entities = texts.map((text, index) =>
+    JSON.stringify({ type: 'entity', name: `note-${index}`, entityType: 'fact', observations: [text] }),
+  );
+  const env = { ...home.env, MEMORY_FILE_PATH: home.write('memory.jsonl', entities.join('\n')) };
+  const peer = new Client({ name: 'bench', version: '1' });
+  home.defer(() => peer.close());
+  await peer.connect(
+    new StdioClientTransport({ command: process.execPath, args: [PEER], env, stderr: 'ignore' }),
+  );
+  return {
+    ours: (await connectStdio(home, ['memory', 'mcp'])).call,
+    peer: (name: string, args) => peer.callTool({ name, arguments: args }),
+  };
+}
+
+async function measure(size: number) {
+  const home = createHome();
+  try {
+    const texts = Array.from({ length: size }, sentence);
+    const { ours, peer } = await startBoth(home, texts);
+    const times: Record<string, number[]> = {};
+    const time = async (name: string, work) => (times[name] ??= []).push(await timed(work));
+    for (let round = 0; round < ROUNDS; round++) {
+      // The peer matches substrings only, so the words are neighbours in a stored memory.
+      const query = texts[Math.floor(random() * size)].split(' ').slice(4, 8).join(' ');
+      const content = sentence();
+      await time('search', () => ours('ctx_search', { query }));
+      await time('peerSearch', () => peer('search_nodes', { query }));
+      await time('write', () => ours('ctx_remember', { type: 'fact', content }));
+      const entities = [{ name: `new-${round}`, entityType: 'fact', observations: [content] }];
+      await time('peerWrite', () => peer('create_entities', { entities }));
+    }
+    for (let round = 0; round < 7; round++) {
+      await home.cliJson(['memory', 'remember', sentence()]);
+      await time('afterOther', () => ours('ctx_search', { query: wordAt(500) }));
+      await time('hook', () => home.cli(['hook', 'SessionStart'], { input: '{}' }));
+      await time('node', () => run(process.execPath, ['-e', ''], { env: home.env }));
+    }
+    const ms = (name: string) => +median(times[name]).toFixed(1);
+    const ratio = (slower: string, faster: string) => +(ms(slower) / ms(faster)).toFixed(1);
+    return {
+      'search ms': ms('search'),
+      'peer search ms': ms('peerSearch'),
+      'search ×': ratio('peerSearch', 'search'),
+      'write ms': ms('write'),
+      'peer write ms': ms('peerWrite'),
+      'write ×': ratio('peerWrite', 'write'),
+      'search after another writer ms': ms('afterOther'),
+      'hook ÷ bare Node': ratio('hook', 'node'),
+    };
+  } finally {
+    await home.dispose();
+  }
+}
+
+export async function measureSpeed(sizes: number[]) {
+  if (sizes.length === 0) return;
+  const rows = {};
+  for (const size of sizes) rows[size] = await measure(size);
+  console.log(
+    `Medians of ${ROUNDS} calls in turn. Targets at 100000: search 15×, write 25×; hook at most 2.`,
+  );
+  console.table(rows);
+}
