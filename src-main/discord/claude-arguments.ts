@@ -2,8 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { own } from '../common/own.ts';
 import { readTextIfExists } from '../common/text-file.ts';
-import type { ApprovalLevel } from '../contract/approvals-config.ts';
-import type { ScopedPolicy } from '../contract/approvals.ts';
+import type { ChannelPolicy } from './channel-policy.ts';
 import { PROMPT_TOOL } from './run-config.ts';
 import type { SettingsHost } from './settings.ts';
 
@@ -39,30 +38,15 @@ interface RunPlan {
   mcpConfig: string;
   sessionId: string | undefined;
   trusted: boolean;
-  policies: ScopedPolicy[];
-}
-
-/** The policies that bear on a run, the narrowest first. */
-export function policiesFor(all: ScopedPolicy[], channelId: string, project: string): ScopedPolicy[] {
-  const inProject = (folder: string): boolean =>
-    `${project}${path.sep}`.startsWith(path.join(folder, path.sep));
-  return [
-    ...all.filter(({ scope }) => scope.kind === 'channel' && scope.channelId === channelId),
-    ...all.filter(({ scope }) => scope.kind === 'project' && inProject(scope.project)),
-    ...all.filter(({ scope }) => scope.kind === 'global'),
-  ];
-}
-
-export function levelOf(policies: ScopedPolicy[]): ApprovalLevel {
-  return policies.find(({ level }) => level !== null)?.level ?? 'standard';
+  policy: ChannelPolicy;
 }
 
 /** The prompt goes to stdin, where it cannot be taken for a flag. */
-export function claudeArguments({ mcpConfig, sessionId, trusted, policies }: RunPlan): string[] {
+export function claudeArguments({ mcpConfig, sessionId, trusted, policy }: RunPlan): string[] {
   // Our rules see only what Claude Code asks about, and an ask rule makes it ask whatever else it is told.
   const ask = [
-    ...policies.flatMap((policy) => [...policy.deny, ...policy.ask]),
-    ...(['read_only', 'strict'].includes(levelOf(policies)) ? ACTING_TOOLS : []),
+    ...policy.restrictions,
+    ...(['read_only', 'strict'].includes(policy.level) ? ACTING_TOOLS : []),
   ];
   return [
     ...['-p', '--output-format', 'stream-json', '--verbose'],

@@ -2,17 +2,13 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { own } from '../common/own.ts';
+import { isWithin, realPath } from '../common/real-path.ts';
 import { GatehouseError, messageOf } from '../contract/errors.ts';
 import { baseFolder, resolveFolder, type SettingsHost } from './settings.ts';
 
 export interface ChannelName {
   id: string;
   name: string;
-}
-
-function isWithin(folder: string, target: string): boolean {
-  const relative = path.relative(folder, target);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
 function realFolder(folder: string, setting: string): string {
@@ -58,16 +54,6 @@ export function projectOf(host: SettingsHost, { id, name }: ChannelName): string
   return base && projectByName(realFolder(base, 'BASE_FOLDER or discord.base_folder'), name);
 }
 
-/** Follows links as far as the path exists. */
-function realTarget(target: string): string {
-  try {
-    return realpathSync(target);
-  } catch {
-    const parent = path.dirname(target);
-    return parent === target ? target : path.join(realTarget(parent), path.basename(target));
-  }
-}
-
 /** Claude Code drops a line range and trailing punctuation, so every such reading is checked. */
 function readingsOf(mention: string): string[] {
   return [mention, /^.*\w/s.exec(mention)?.[0] ?? mention]
@@ -81,7 +67,7 @@ export function refuseOutsideMentions(prompt: string, project: string): void {
   const bare = prompt.matchAll(/(?<!\w)@(?=(\S+))/g);
   for (const [, mention = ''] of [...quoted, ...bare]) {
     const leaves = (reading: string): boolean =>
-      reading.startsWith('~') || !isWithin(project, realTarget(path.resolve(project, reading)));
+      reading.startsWith('~') || !isWithin(project, realPath(path.resolve(project, reading)));
     if (!readingsOf(mention).some(leaves)) continue;
     throw new GatehouseError(
       'forbidden',

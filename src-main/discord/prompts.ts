@@ -5,6 +5,7 @@ import type { ButtonId } from './controls.ts';
 import { isPassing, PROMPT_DELETED } from './faults.ts';
 import type { Outbox } from './outbox.ts';
 import { outcomeLine, promptMessage, UNKNOWN_OUTCOME } from './prompt-message.ts';
+import { redact } from './redact.ts';
 import { allowedUserIds } from './settings.ts';
 import type { DiscordStore, PostedPrompt } from './store.ts';
 
@@ -48,8 +49,8 @@ export class Prompts {
   async start(): Promise<void> {
     const { events, call, secrets } = this.#host;
     this.#unsubscribe = events.subscribe((event) => {
-      if (event.type === 'approval.requested') this.#track(secrets.maskAll(event.request));
-      else if (event.type === 'approval.closed') this.#close(event.id, outcomeLine(secrets.maskAll(event)));
+      if (event.type === 'approval.requested') this.#track(event.request);
+      else if (event.type === 'approval.closed') this.#close(event.id, outcomeLine(redact(secrets, event)));
       else return;
       this.#sync();
     });
@@ -96,9 +97,10 @@ export class Prompts {
     this.#host.events.emit({ type: 'discord.changed' });
   }
 
-  #track(request: ApprovalRequest): void {
-    if (!this.#live.has(request.id))
-      this.#live.set(request.id, { request, answers: new Map(), buttons: [], stage: 'unposted' });
+  #track(unmasked: ApprovalRequest): void {
+    if (this.#live.has(unmasked.id)) return;
+    const request = redact(this.#host.secrets, { ...unmasked, input: {} });
+    this.#live.set(request.id, { request, answers: new Map(), buttons: [], stage: 'unposted' });
   }
 
   #close(id: string, outcome: string): void {

@@ -3,11 +3,13 @@ import { childEnvironment } from '../common/child-env.ts';
 import type { Host } from '../common/host.ts';
 import type { RunTokens } from '../common/ports.ts';
 import { explain, GatehouseError } from '../contract/errors.ts';
-import { claudeArguments, isTrustedByClaude, policiesFor } from './claude-arguments.ts';
+import { channelPolicy } from './channel-policy.ts';
+import { claudeArguments, isTrustedByClaude } from './claude-arguments.ts';
 import { runClaude, type RunResult } from './claude-run.ts';
 import { Feed } from './feed.ts';
 import type { Outbox } from './outbox.ts';
 import { type ChannelName, projectOf, refuseOutsideMentions } from './projects.ts';
+import { redact } from './redact.ts';
 import { writeRunConfig } from './run-config.ts';
 import { allowedUserIds } from './settings.ts';
 import type { DiscordStore } from './store.ts';
@@ -38,7 +40,7 @@ export class Session {
 
   constructor(parts: SessionParts, channelId: string) {
     this.#parts = parts;
-    this.feed = new Feed(parts.outbox, channelId, (text) => parts.host.secrets.mask(text));
+    this.feed = new Feed(parts.outbox, channelId, (text) => redact(parts.host.secrets, text));
   }
 
   get running(): boolean {
@@ -115,7 +117,7 @@ export class Session {
       this.feed.progress(
         'This folder’s own settings, hooks and servers stay off until you trust it in Claude Code.',
       );
-    const policies = policiesFor(await host.call('approval.rules', {}), channel.id, project);
+    const policy = await channelPolicy(host, channel.id, project);
     const env = { ...(await childEnvironment(host.env)), GATEHOUSE_RUN: '1' };
     const config = writeRunConfig(host.paths, runTokens, {
       runId: randomUUID(),
@@ -124,7 +126,7 @@ export class Session {
       project,
     });
     host.secrets.conceal(config.token);
-    const args = claudeArguments({ mcpConfig: config.file, sessionId, trusted, policies });
+    const args = claudeArguments({ mcpConfig: config.file, sessionId, trusted, policy });
     outbox.showTyping(channel.id);
     const typing = setInterval(() => outbox.showTyping(channel.id), TYPING_MS);
     let lastSaid: string | undefined;

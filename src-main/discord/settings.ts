@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Host } from '../common/host.ts';
+import { expandHome } from '../common/real-path.ts';
 import { discordIdSchema } from '../contract/discord.ts';
 import type { Failure } from '../contract/errors.ts';
 
@@ -23,7 +24,7 @@ export function allowedUserIds(host: SettingsHost): string[] {
 
 /** A relative folder counts from the home folder, as the app has no working folder that a person chose. */
 export function resolveFolder({ paths }: SettingsHost, folder: string): string {
-  return path.resolve(paths.userHome, folder.replace(/^~(?=$|[\\/])/, '.'));
+  return path.resolve(paths.userHome, expandHome(folder, paths.userHome));
 }
 
 export function baseFolder(host: SettingsHost): string | undefined {

@@ -1,0 +1,42 @@
+import { readlinkSync } from 'node:fs';
+import path from 'node:path';
+
+const MAX_LINKS = 40;
+export const SEPARATOR = process.platform === 'win32' ? /[\\/]/ : /\//;
+
+function linkTarget(file: string): string | undefined {
+  try {
+    return readlinkSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Unlike `realpath` it follows a dangling link and accepts a missing file, as a write would. */
+export function realPath(absolute: string): string {
+  let current = path.parse(absolute).root;
+  const remaining = absolute.slice(current.length).split(SEPARATOR);
+  let links = 0;
+  for (let name = remaining.shift(); name !== undefined; name = remaining.shift()) {
+    const next = path.join(current, name);
+    const target = links < MAX_LINKS ? linkTarget(next) : undefined;
+    if (target === undefined) {
+      current = next;
+      continue;
+    }
+    links += 1;
+    const { root } = path.parse(target);
+    if (root) current = root;
+    remaining.unshift(...target.slice(root.length).split(SEPARATOR));
+  }
+  return current;
+}
+
+export function expandHome(text: string, userHome: string): string {
+  return text.replace(/^~(?=$|[\\/])/, () => userHome);
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}

@@ -1,0 +1,89 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { plain, splitMessage } from '../../src-main/discord/markdown.ts';
+import { refuseOutsideMentions } from '../../src-main/discord/projects.ts';
+import { outcomeLine, promptMessage } from '../../src-main/discord/prompt-message.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const pieces = fc.constantFrom('`', '```', '\n', '*', '\\', '😀', '<@1>', ' ', 'word', 'x'.repeat(300));
+const text = fc.array(pieces, { maxLength: 120, size: 'max' }).map((parts) => parts.join(''));
+
+test('any request fits a message with one code block, before and after its outcome', () => {
+  fc.assert(
+    fc.property(text, text, text, (input, name, offer) => {
+      const { content, lasting, file } = promptMessage({
+        ...{ tool: name, client: name, project: name, risk: 'dangerous', deadline: new Date().toISOString() },
+        presentation: { kind: 'command', title: name, text: input, questions: [] },
+        sessionOffer: offer,
+        ruleOffer: { rules: [offer], scope: { kind: 'channel', channelId: '1' } },
+      } as any);
+      const outcome = outcomeLine({
+        outcome: 'withdrawn',
+        summary: offer,
+        where: 'discord',
+        who: '9'.repeat(20),
+      } as any);
+      for (const message of [content, `${lasting}\n${outcome}`]) {
+        expect(message.length).toBeLessThanOrEqual(2000);
+        expect(message.isWellFormed()).toBe(true);
+        expect(message.match(/```/g)).toHaveLength(2);
+      }
+      expect(file?.text ?? content.replaceAll('\u200B', '')).toContain(input);
+      expect(content.includes('Cut short')).toBe(file !== undefined);
+    }),
+  );
+});
+
+test('a split reply loses no words and fits', () => {
+  const words = (markdown: string) => markdown.replace(/[\s`]/g, '');
+  const line = fc.constantFrom('```\n', 'a line\n', '😀'.repeat(1500), `${'x'.repeat(700)}\n`);
+  fc.assert(
+    fc.property(fc.array(line), (lines) => {
+      const parts = splitMessage(lines.join(''));
+      expect(words(parts.join(''))).toBe(words(lines.join('')));
+      expect(parts.filter((part) => part.length > 2000 || !part.isWellFormed())).toEqual([]);
+    }),
+  );
+});
+
+test('a code block that spans two messages is reopened in its language', () => {
+  const parts = splitMessage(`\`\`\`ts\n${'let a = 1;\n'.repeat(200)}\`\`\`\nAfter`);
+  expect(parts).toEqual([
+    expect.stringMatching(/;\n```$/),
+    expect.stringMatching(/^```ts\nlet[^`]*```\nAfter$/),
+  ]);
+});
+
+test('plain text keeps no formatting, link or line break', () => {
+  expect(plain('[a](https://b)\n# **c** <@1>')).toBe('\\[a\\](https\\://b) \\# \\*\\*c\\*\\* \\<\\@1\\>');
+});
+
+test('an @ path is refused when any reading of it leaves the project', () => {
+  const { project, root } = sandbox();
+  mkdirSync(path.join(project, 'src'));
+  symlinkSync(root, path.join(project, 'link'));
+  const outside = [
+    '@/etc/hosts',
+    'see @../home',
+    '@~/.ssh/id',
+    '@"../a b"',
+    '@link/home',
+    '@link,',
+    '@link#L1-2',
+    '。@src/../..',
+  ];
+  for (const prompt of outside)
+    expect(() => refuseOutsideMentions(prompt, project), prompt).toThrow('outside');
+  const inside = [
+    '@src/a.ts#L3',
+    `@${project}/src`,
+    'me@example.com',
+    'npm i @types/node',
+    '<@123> hi',
+    '@..notes',
+    'a @ b',
+  ];
+  for (const prompt of inside) expect(() => refuseOutsideMentions(prompt, project), prompt).not.toThrow();
+});
