@@ -1,5 +1,54 @@
 <script lang="ts">
-  import { Card, EmptyState } from '../ui/index.ts';
+  import type { DiscordState } from '../../src-main/contract/discord.ts';
+  import type { Level } from '../../src-main/contract/servers.ts';
+  import { call, live } from '../lib/index.ts';
+  import { Button, Card, Loaded, Notice, Status, Switch } from '../ui/index.ts';
+  import DiscordSessions from './discord-sessions.svelte';
+  import DiscordSetup from './discord-setup.svelte';
+  import { saveSetting } from './save-setting.ts';
+
+  const LEVELS: Record<DiscordState, Level> = {
+    off: 'off',
+    connecting: 'busy',
+    connected: 'ok',
+    retrying: 'attention',
+    failed: 'failed',
+  };
+
+  const query = live(async () => {
+    const [status, { config }] = await Promise.all([call('discord.status', {}), call('config.get', {})]);
+    return { status, settings: config.discord };
+  }, ['discord', 'config']);
 </script>
 
-<Card title="Discord"><EmptyState title="Nothing here yet" /></Card>
+<Loaded {query}>
+  {#snippet children({ status, settings })}
+    <Card title="Discord" description="Answer Claude’s requests from your phone, through a bot of your own.">
+      {#snippet actions()}
+        <span role="status"><Status level={LEVELS[status.state]} word={status.summary} /></span>
+        {#if status.state !== 'off' || settings.enabled === false}
+          <Switch
+            label="Use Discord"
+            checked={status.state !== 'off'}
+            onchange={(on) => saveSetting(['enabled'], on)}
+          />
+        {/if}
+      {/snippet}
+      {const unfinished = $derived(
+        status.state === 'connected' && (!settings.channel_id || status.allowedUserIds.length === 0),
+      )}
+      {#if status.problem && !unfinished}
+        <Notice tone={status.state === 'failed' ? 'failed' : 'attention'} title={status.problem.message}>
+          {status.problem.remedy}
+          {#snippet actions()}
+            {#if status.state !== 'connected'}
+              <Button small onclick={() => call('discord.reconnect', {})}>Reconnect</Button>
+            {/if}
+          {/snippet}
+        </Notice>
+      {/if}
+      <DiscordSetup {status} {settings} />
+    </Card>
+    {#if status.state !== 'off'}<DiscordSessions {status} {settings} />{/if}
+  {/snippet}
+</Loaded>

@@ -1,9 +1,142 @@
 <script lang="ts">
-  import { Button, EmptyState, Page } from '../ui/index.ts';
+  import type { Destination } from '../../src-main/contract/app.ts';
+  import { call, go, live, plural, toast } from '../lib/index.ts';
+  import { Button, Loaded } from '../ui/index.ts';
+  import DoneStep from './done-step.svelte';
+  import ExtrasStep from './extras-step.svelte';
+  import PreviewStep from './preview-step.svelte';
+  import ServersStep from './servers-step.svelte';
+  import { Setup, STEPS } from './setup.svelte.ts';
+  import StepFrame from './step-frame.svelte';
+  import ToolsStep from './tools-step.svelte';
 
   let { ondone }: { ondone: () => void } = $props();
+
+  const setup = new Setup();
+  const query = live(() => setup.survey(), []);
+  const toApprove = $derived(setup.inspections.filter(({ chosen }) => chosen).length);
+  const starting = $derived(setup.inspections.some(({ review, failure }) => !review && !failure));
+  const changesNothing = $derived(
+    !setup.preview?.claude.changed && !setup.preview?.copied && !setup.extras.launchAtLogin,
+  );
+
+  async function leave(destination?: Destination): Promise<void> {
+    await call('firstRun.finish', {});
+    ondone();
+    if (destination) go(destination);
+  }
+
+  async function undo(): Promise<void> {
+    await setup.undo();
+    toast('Everything is as it was.');
+  }
 </script>
 
-<Page title="First run">
-  <EmptyState title="Nothing here yet"><Button onclick={ondone}>Skip</Button></EmptyState>
-</Page>
+<div class="first-run">
+  <header class="row">
+    <strong class="grow">Set up Gatehouse</strong>
+    <ol class="row" aria-label="Steps">
+      {#each STEPS as step (step)}
+        <li aria-current={step === setup.step ? 'step' : undefined}>{step}</li>
+      {/each}
+    </ol>
+  </header>
+  <Loaded {query}>
+    {#snippet children(survey)}
+      {#if setup.step === 'Servers'}
+        <StepFrame
+          title={survey.servers.length > 0
+            ? `You have ${plural(survey.servers.length, 'MCP server')}`
+            : 'Welcome to Gatehouse'}
+          lead="Gatehouse runs the servers you choose for all your sessions, restarts them when they fail, and holds back tools that change. Their names and your permission rules stay the same. Nothing is written until you agree."
+        >
+          <ServersStep {survey} chosen={setup.servers} />
+          {#snippet actions()}
+            <Button variant="ghost" onclick={() => leave()}>Skip setup</Button>
+            <span class="muted">{survey.servers.length > 0 ? `${setup.servers.size} chosen` : ''}</span>
+            <Button variant="primary" onclick={() => (setup.step = 'Extras')}>Continue</Button>
+          {/snippet}
+        </StepFrame>
+      {:else if setup.step === 'Extras'}
+        <StepFrame title="What else should it do?" lead="Each of these can be changed later.">
+          <ExtrasStep {survey} bind:extras={setup.extras} />
+          {#snippet actions()}
+            <Button variant="ghost" onclick={() => leave()}>Skip setup</Button>
+            <Button onclick={() => (setup.step = 'Servers')}>Back</Button>
+            <Button variant="primary" onclick={() => setup.showChanges()}>Show the changes</Button>
+          {/snippet}
+        </StepFrame>
+      {:else if setup.step === 'Changes' && setup.preview}
+        <StepFrame
+          title="This is all that changes"
+          lead="Nothing has been written yet, and you can undo it afterwards."
+        >
+          <PreviewStep preview={setup.preview} choices={setup.choices} />
+          {#snippet actions()}
+            <Button variant="ghost" onclick={() => leave()}>Skip setup</Button>
+            <Button onclick={() => (setup.step = 'Extras')}>Back</Button>
+            <Button variant="primary" disabled={changesNothing} onclick={() => setup.apply()}>
+              Apply these changes
+            </Button>
+          {/snippet}
+        </StepFrame>
+      {:else if setup.step === 'Tools'}
+        <StepFrame
+          title="Review their tools"
+          lead="Claude gets a server’s tools once you approve them. Each definition was scanned for hidden text and for orders to the model."
+        >
+          <ToolsStep inspections={setup.inspections} />
+          {#snippet actions()}
+            <Button variant="ghost" onclick={undo}>Undo the setup</Button>
+            <Button variant={starting ? 'default' : 'primary'} onclick={() => setup.approve()}>
+              {toApprove > 0 ? `Approve ${plural(toApprove, 'server')}` : 'Decide later'}
+            </Button>
+          {/snippet}
+        </StepFrame>
+      {:else}
+        <StepFrame
+          title="Gatehouse is set up"
+          lead="New Claude sessions use it. Restart those that are running."
+        >
+          <DoneStep
+            choices={setup.choices}
+            inspections={setup.inspections}
+            problems={setup.problems}
+            onleave={leave}
+          />
+          {#snippet actions()}
+            <Button variant="ghost" onclick={undo}>Undo the setup</Button>
+            <Button variant="primary" onclick={() => leave()}>Finish</Button>
+          {/snippet}
+        </StepFrame>
+      {/if}
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  .first-run {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  header {
+    padding: var(--space-3) var(--space-5);
+    border-bottom: 1px solid var(--border);
+    background: var(--surface);
+  }
+
+  li {
+    padding: 2px 10px;
+    border-radius: 999px;
+    color: var(--text-muted);
+  }
+
+  li[aria-current] {
+    background: var(--accent-soft);
+    color: var(--accent);
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,80 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import type { DiscordStatus } from '../../src-main/contract/discord.ts';
+  import { attempt, call, toast } from '../lib/index.ts';
+  import { Button, Notice } from '../ui/index.ts';
+  import { saveSetting } from './save-setting.ts';
+
+  let { status }: { status: DiscordStatus } = $props();
+  let typedId = $state('');
+  const { allowedUserIds: allowed, tester } = $derived(status);
+  const fixed = $derived(status.overriddenBy.includes('ALLOWED_USER_ID'));
+
+  const save = (ids: string[]): Promise<unknown> => saveSetting(['allowed_user_ids'], [...new Set(ids)]);
+
+  async function sendTest(): Promise<void> {
+    await call('discord.test', {});
+    toast('Sent. Press “This is me” in Discord.');
+  }
+
+  async function addTyped(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (await attempt(() => save([...allowed, typedId.trim()]))) typedId = '';
+  }
+</script>
+
+<p class="muted">
+  {#if fixed}<code>ALLOWED_USER_ID</code> says who may answer.{:else}Press the test message’s button in
+    Discord, then confirm here.{/if}
+  An allowed person can run any command on this computer.
+</p>
+<div class="row wrap">
+  <Button variant={allowed.length > 0 ? 'default' : 'primary'} onclick={sendTest}>Send a test message</Button>
+  {#if !fixed}
+    <form class="row" onsubmit={addTyped}>
+      <input
+        aria-label="Discord user id"
+        placeholder="Or paste a user id"
+        inputmode="numeric"
+        bind:value={typedId}
+      />
+      <Button type="submit" disabled={typedId.trim() === ''}>Add</Button>
+    </form>
+  {/if}
+</div>
+{#if tester && !fixed && !allowed.includes(tester.id)}
+  <Notice title="@{tester.name} pressed the button.">
+    User id <code>{tester.id}</code>. Allow this account only if it is yours.
+    {#snippet actions()}
+      <Button small onclick={() => save([...allowed, tester.id])}>Allow @{tester.name}</Button>
+    {/snippet}
+  </Notice>
+{/if}
+{#if allowed.length > 0}
+  <ul class="row wrap" aria-label="Allowed users">
+    {#each new Set(allowed) as id (id)}
+      <li class="row">
+        {#if id === tester?.id}@{tester.name}{/if}
+        <code>{id}</code>
+        {#if !fixed}
+          <Button
+            small
+            variant="ghost"
+            icon={X}
+            label="Remove user {id}"
+            onclick={() => save(allowed.filter((other) => other !== id))}
+          />
+        {/if}
+      </li>
+    {/each}
+  </ul>
+{/if}
+
+<style>
+  li {
+    min-height: var(--control-height);
+    padding: 0 var(--space-2);
+    border-radius: var(--radius);
+    background: var(--surface-sunken);
+  }
+</style>

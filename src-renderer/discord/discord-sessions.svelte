@@ -1,0 +1,104 @@
+<script lang="ts">
+  import { LEVELS, type ApprovalLevel } from '../../src-main/contract/approvals-config.ts';
+  import type { Config } from '../../src-main/contract/config.ts';
+  import type { DiscordStatus } from '../../src-main/contract/discord.ts';
+  import { attempt } from '../lib/index.ts';
+  import { Badge, Card, Field, Select } from '../ui/index.ts';
+  import { saveSetting } from './save-setting.ts';
+
+  let { status, settings }: { status: DiscordStatus; settings: Config['discord'] } = $props();
+
+  const LEVEL_NAMES: Record<ApprovalLevel, string> = {
+    read_only: 'Read only',
+    strict: 'Strict',
+    standard: 'Standard',
+    trusted: 'Trusted',
+  };
+  const levels = [
+    { value: null, label: 'As the project' },
+    ...LEVELS.map((value) => ({ value, label: LEVEL_NAMES[value] })),
+  ];
+  const baseIsFixed = $derived(status.overriddenBy.includes('BASE_FOLDER'));
+
+  function saveFolder(path: string[], { value }: HTMLInputElement): Promise<boolean> {
+    return attempt(() => saveSetting(path, value.trim() || undefined));
+  }
+</script>
+
+<Card
+  title="Sessions from Discord"
+  description="A message in a channel that has a project runs Claude Code there. First switch on Message Content Intent on the bot’s page in the developer portal."
+>
+  <Field
+    inline
+    label="Base folder"
+    hint={baseIsFixed ? 'Set by BASE_FOLDER.' : 'A channel named like a folder in here gets that project.'}
+  >
+    {#snippet children(control)}
+      <input
+        {...control}
+        placeholder="~/code"
+        disabled={baseIsFixed}
+        value={settings.base_folder ?? ''}
+        onchange={({ currentTarget }) => saveFolder(['base_folder'], currentTarget)}
+      />
+    {/snippet}
+  </Field>
+  {#if status.channels.length > 0}
+    <table>
+      <thead><tr><th>Channel</th><th class="folder">Project folder</th><th>Level</th></tr></thead>
+      <tbody>
+        {#each status.channels as { id, name, server, project, problem, level, running } (id)}
+          <tr>
+            <th scope="row" title={server}>
+              #{name}
+              {#if running}<Badge tone="busy">Working</Badge>{/if}
+            </th>
+            <td>
+              <input
+                aria-label="Project folder of #{name}"
+                aria-invalid={problem !== null}
+                placeholder={project ?? 'None'}
+                value={settings.channels[id]?.project ?? ''}
+                onchange={({ currentTarget }) => saveFolder(['channels', id, 'project'], currentTarget)}
+              />
+              {#if problem}<p class="small problem">{problem}</p>{/if}
+            </td>
+            <td>
+              <Select
+                label="Level of #{name}"
+                value={level}
+                options={levels}
+                disabled={project === null}
+                onchange={(next) => saveSetting(['channels', id, 'level'], next ?? undefined)}
+              />
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+    <p class="muted small">
+      Read only denies dangerous tools. Strict asks every time. Trusted allows edits inside the project.
+    </p>
+  {/if}
+</Card>
+
+<style>
+  th:first-child {
+    padding-left: 0;
+    white-space: nowrap;
+  }
+
+  td:last-child {
+    padding-right: 0;
+  }
+
+  .folder,
+  td input {
+    width: 100%;
+  }
+
+  .problem {
+    color: var(--failed);
+  }
+</style>

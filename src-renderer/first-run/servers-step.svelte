@@ -1,0 +1,42 @@
+<script lang="ts">
+  import SearchX from '@lucide/svelte/icons/search-x';
+  import type { SvelteSet } from 'svelte/reactivity';
+  import type { Survey } from '../../src-main/contract/first-run.ts';
+  import { Card, EmptyState, Notice } from '../ui/index.ts';
+  import ChoiceList from './choice-list.svelte';
+  import Choice from './choice.svelte';
+
+  let { survey, chosen }: { survey: Survey; chosen: SvelteSet<string> } = $props();
+  const byClient = $derived([...Map.groupBy(survey.servers, ({ client }) => client)]);
+  const COPY_NOTE = 'These are copied and offered to Claude Code. The originals stay as they are.';
+</script>
+
+{#each survey.problems as { message, remedy } (message)}
+  <Notice tone="attention" title={message}>{remedy}</Notice>
+{/each}
+{#each byClient as [client, servers] (client)}
+  <ChoiceList title={client} description={servers[0]?.way === 'copy' ? COPY_NOTE : undefined}>
+    {#each servers as { id, name, project, target, note } (id)}
+      <Choice
+        label={name}
+        bind:checked={() => chosen.has(id), (on) => (on ? chosen.add(id) : chosen.delete(id))}
+      >
+        {#snippet aside()}
+          {#if project}<span class="muted small" title={project}>
+              only in {project.split(/[\\/]/).at(-1)}
+            </span>{/if}
+        {/snippet}
+        <p class="muted mono">{target}</p>
+        {#if note && chosen.has(id)}<p class="small">{note}</p>{/if}
+      </Choice>
+    {/each}
+  </ChoiceList>
+{:else}
+  <Card>
+    <EmptyState
+      icon={SearchX}
+      title="No servers to bring in"
+      text="Gatehouse looked in Claude Code, Claude Desktop, Cursor, VS Code and mcpproxy. You can add servers later; approvals and memory work without any."
+    />
+  </Card>
+{/each}
