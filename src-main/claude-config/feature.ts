@@ -1,29 +1,49 @@
+import { existsSync } from 'node:fs';
+
 import type { Host, Lifecycle } from '../common/host.ts';
-import type { claudeOperations } from '../contract/claude.ts';
-import { GatehouseError } from '../contract/errors.ts';
-import type { Handlers } from '../contract/operation.ts';
+import { claudeOperations } from '../contract/claude.ts';
+import type { Caller, Handlers } from '../contract/operation.ts';
+import type { Editor } from './editor.ts';
+import { journalFolder, locate } from './read/locations.ts';
+import { FileWatcher } from './watcher.ts';
+
+type ClaudeHandlers = Handlers<typeof claudeOperations>;
 
 export interface ClaudeConfigFeature extends Lifecycle {
-  handlers: Handlers<typeof claudeOperations>;
+  handlers: ClaudeHandlers;
 }
 
-export function createClaudeConfig(host: Host): ClaudeConfigFeature {
-  const missing = (): never => {
-    throw new GatehouseError('unavailable', `Cannot read Claude’s files in ${host.paths.userHome} yet.`, '');
+export function createClaudeConfig(
+  host: Pick<Host, 'env' | 'paths' | 'call' | 'events' | 'log'>,
+): ClaudeConfigFeature {
+  const announce = (): void => host.events.emit({ type: 'claude.changed' });
+  let watcher: FileWatcher | undefined;
+  let loading: Promise<Editor> | undefined;
+  const editor = (): Promise<Editor> =>
+    (loading ??= import('./editor.ts').then(({ createEditor }) =>
+      createEditor(host, (files) => watcher?.add(files)),
+    ));
+
+  const forward = (name: keyof ClaudeHandlers) => async (input: never, caller: Caller) => {
+    const result = await (await editor()).handlers[name](input, caller);
+    if (name === 'claude.apply' || name === 'claude.undo') announce();
+    return result;
   };
+  const names = Object.keys(claudeOperations) as (keyof ClaudeHandlers)[];
+
   return {
-    handlers: {
-      'claude.projects': missing,
-      'claude.list': missing,
-      'claude.grid': missing,
-      'claude.desktop': missing,
-      'claude.entry': missing,
-      'claude.status': missing,
-      'claude.preview': missing,
-      'claude.apply': missing,
-      'claude.history': missing,
-      'claude.previewUndo': missing,
-      'claude.undo': missing,
+    handlers: Object.fromEntries(names.map((name) => [name, forward(name)])) as unknown as ClaudeHandlers,
+    async start() {
+      const { globalFile, userSettings } = locate(host.env, host.paths);
+      watcher = new FileWatcher(globalFile, announce);
+      watcher.add([globalFile, userSettings]);
+      if (!existsSync(journalFolder(host.paths))) return;
+      try {
+        await (await editor()).recover();
+      } catch (error) {
+        host.log.error('Cannot roll back an unfinished change to Claude’s files', error);
+      }
     },
+    stop: () => watcher?.close(),
   };
 }

@@ -1,0 +1,125 @@
+import type { Host } from '../common/host.ts';
+import { writeLauncher } from '../common/launcher.ts';
+import type { ClaudeApplied, claudeOperations } from '../contract/claude.ts';
+import type { ParsedEdit } from '../contract/claude-edits.ts';
+import { GatehouseError } from '../contract/errors.ts';
+import type { Caller, Handlers } from '../contract/operation.ts';
+import type { Context } from './context.ts';
+import { readGatehouseServers } from './gatehouse-servers.ts';
+import { listDesktop, listProject } from './listing.ts';
+import { planEdits } from './plan/edits.ts';
+import { keepLocalSettingsOutOfGit } from './plan/git.ts';
+import { changesAnything, claudeFiles, fingerprintOf, outcomeOf, previewOf } from './plan/outcome.ts';
+import { findDefinitions, type Plan } from './plan/plan.ts';
+import { planUndo } from './plan/undo.ts';
+import { DiskFiles } from './read/files.ts';
+import { locate } from './read/locations.ts';
+import { recentProjects } from './read/recent-projects.ts';
+import { recordsFile } from './records.ts';
+import { statusOf } from './status.ts';
+import { type Change, readChanges } from './write/journal.ts';
+import { commit, withLocks, type Writer } from './write/transaction.ts';
+
+export type EditorHost = Pick<Host, 'env' | 'paths' | 'call'>;
+
+export interface Editor {
+  handlers: Handlers<typeof claudeOperations>;
+  /** Rolls back a change that a crash cut short. */
+  recover(): Promise<void>;
+}
+
+function planBatch(context: Context, edits: ParsedEdit[]): Plan {
+  const plan = planEdits(context, edits);
+  keepLocalSettingsOutOfGit(plan);
+  return plan;
+}
+
+/** `onRead` learns which files each answer rested on. */
+export function createEditor({ env, paths, call }: EditorHost, onRead?: (files: string[]) => void): Editor {
+  const open = (files = new DiskFiles()): Context => ({ env, paths, locations: locate(env, paths), files });
+  const writerFor = (caller: Caller): Writer => ({ open, call, caller });
+  const undoable = (): Change[] => readChanges(paths).filter(({ state }) => state === 'done');
+
+  function read<Answer>(answer: (context: Context) => Answer): Answer {
+    const files = new DiskFiles();
+    try {
+      return answer(open(files));
+    } finally {
+      onRead?.(files.visited);
+    }
+  }
+
+  function findChange(id: string | undefined): Change {
+    const change = undoable().find((candidate) => id === undefined || candidate.id === id);
+    if (change) return change;
+    const message = id === undefined ? 'There is no change to undo.' : `There is no change ${id} to undo.`;
+    throw new GatehouseError('not_found', message, '"gatehouse claude history" lists those that can be.');
+  }
+
+  async function carryOut(
+    writer: Writer,
+    plan: Plan,
+    { expect, undone }: { expect?: string; undone?: Change },
+  ): Promise<ClaudeApplied> {
+    const outcome = outcomeOf(plan);
+    if (expect !== undefined && expect !== fingerprintOf(plan, outcome))
+      throw new GatehouseError(
+        'conflict',
+        'Claude’s files have changed since the preview, so nothing was written.',
+        'Preview it again.',
+      );
+    if (!undone && !changesAnything(plan)) {
+      // Connecting again mends a launcher that is missing or stale.
+      if (plan.needsLauncher) writeLauncher(paths);
+      return { ...outcome, id: null, files: [] };
+    }
+    const { id, notes } = await commit(writer, plan, undone);
+    const files = claudeFiles(plan).map(({ before }) => before.path);
+    return { ...outcome, notes: [...outcome.notes, ...notes], id: undone?.id ?? id, files };
+  }
+
+  return {
+    async recover() {
+      if (readChanges(paths).some(({ state }) => state === 'writing'))
+        await withLocks(writerFor({ face: 'app' }), () => Promise.resolve());
+    },
+    handlers: {
+      'claude.projects': ({ limit }) =>
+        read(({ files, locations }) => recentProjects(files, locations).slice(0, limit)),
+      'claude.list': ({ project, edits }) =>
+        read((context) => listProject(planEdits(context, edits), project)),
+      'claude.grid': ({ limit, edits }) =>
+        read((context) => {
+          const [plan, ours] = [planEdits(context, edits), readGatehouseServers(paths) ?? {}];
+          const projects = recentProjects(context.files, context.locations).slice(0, limit);
+          return projects.map(({ folder }) => listProject(plan, folder, ours));
+        }),
+      'claude.desktop': ({ edits }) => read((context) => listDesktop(planEdits(context, edits))),
+      'claude.entry': (reference) => ({ entry: findDefinitions(open(), reference)[0].definition.entry }),
+      'claude.status': () => read(statusOf),
+      'claude.preview': ({ edits }) => previewOf(planBatch(open(), edits)),
+      'claude.apply'({ edits, expect }, caller) {
+        const writer = writerFor(caller);
+        return withLocks(writer, () => carryOut(writer, planBatch(open(), edits), { expect }));
+      },
+      'claude.history': () =>
+        undoable().map(({ id, at, summary, files }) => ({
+          id,
+          at,
+          summary,
+          files: files.map((file) => file.path).filter((file) => file !== recordsFile(paths)),
+        })),
+      'claude.previewUndo'({ id }) {
+        const change = findChange(id);
+        return { ...previewOf(planUndo(open(), change)), id: change.id };
+      },
+      'claude.undo'({ id }, caller) {
+        const writer = writerFor(caller);
+        return withLocks(writer, () => {
+          const undone = findChange(id);
+          return carryOut(writer, planUndo(open(), undone), { undone });
+        });
+      },
+    },
+  };
+}

@@ -1,0 +1,166 @@
+/** Turns the resolver's verdicts into what the faces show. */
+import { isObject } from '../common/mcp.ts';
+import type { ClaudePlugin, ClaudeProblem, ClaudeProject, ClaudeServer } from '../contract/claude.ts';
+import type { Result } from '../contract/index.ts';
+import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
+import type { Context } from './context.ts';
+import { driftOf } from './drift.ts';
+import { bridgedServer, type GatehouseServers, readGatehouseServers } from './gatehouse-servers.ts';
+import { ignoredFile } from './read/files.ts';
+import { fileKeyOf, stringAt } from './read/json-data.ts';
+import type { Plugin } from './read/plugins.ts';
+import { placeOf } from './read/project-place.ts';
+import { readSources, type Sources } from './read/sources.ts';
+import { adoptionsIn } from './records.ts';
+import { judgeDesktop } from './resolve/desktop.ts';
+import { parseEntry, unsetVariables } from './resolve/entry.ts';
+import { Policy } from './resolve/policy.ts';
+import { judge, type Judged, switchedOff, variablesFor } from './resolve/verdicts.ts';
+import { replaceSecrets } from './secrets.ts';
+
+export const CONNECTOR_PREFIX = 'claude.ai ';
+
+export function sourcesOf({ files, locations, env }: Context, project: string): Sources {
+  return readSources(files, locations, placeOf(project, locations), env);
+}
+
+function endpointText(raw: unknown): string {
+  const entry = parseEntry(raw);
+  return typeof entry === 'string' ? '' : targetOf(entry as ServerEntry);
+}
+
+function rowOf(context: Context, ours: GatehouseServers, judged: Judged): ClaudeServer {
+  const { name, kind, file, entry, plugin } = judged.definition;
+  const adoptedAs = bridgedServer(context.paths, entry);
+  const endpoint = endpointText(entry);
+  const adoption =
+    adoptedAs && adoptionsIn(context).find((record) => record.server === adoptedAs && record.name === name);
+  const drift = adoption && driftOf(context, adoption, ours);
+  return {
+    name,
+    kind,
+    file,
+    state: judged.state,
+    reason: judged.reason,
+    decided_by: fileKeyOf(judged.decidedBy),
+    headless: false,
+    transport: stringAt(entry, ['type']) ?? 'stdio',
+    target: isObject(entry) ? endpointText(replaceSecrets(entry, () => '***')) : '',
+    warnings: drift ? [drift] : [],
+    approval: judged.approval?.answer ?? null,
+    off_everywhere: false,
+    plugin: plugin?.id ?? null,
+    adopted_as: adoptedAs ?? null,
+    known_as:
+      adoptedAs ?? Object.entries(ours).find(([, known]) => targetOf(known) === endpoint)?.[0] ?? null,
+  };
+}
+
+function warningsOf({ definition, state }: Judged, headless: boolean, sources: Sources): string[] {
+  const entry = parseEntry(definition.entry);
+  if (typeof entry === 'string' || (state !== 'loaded' && state !== 'pending')) return [];
+  const [unset, unsetHeadless] = (['interactive', 'headless'] as const).map((session) =>
+    unsetVariables(entry, { ...variablesFor(sources, session), ...definition.plugin?.variables }),
+  );
+  const written = isObject(definition.entry) ? definition.entry : {};
+  return [
+    state === 'pending' && headless && 'claude -p starts it without asking. Reject it to prevent that.',
+    state === 'loaded' && !headless && 'claude -p starts a server that is still pending in its place.',
+    ...(unsetHeadless ?? []).map((variable) =>
+      unset?.includes(variable)
+        ? `\${${variable}} is not set here, so the server gets those very characters.`
+        : `\${${variable}} is set only in the project’s settings, which claude -p does not use for it.`,
+    ),
+    (written.disabled === true || written.enabled === false) &&
+      'Its entry says that it is off, but Claude Code ignores "disabled" and "enabled".',
+    written.cwd !== undefined && 'Claude Code ignores its "cwd" and starts it in the session’s folder.',
+  ].filter((warning) => warning !== false);
+}
+
+/** Connectors live at claude.ai, so the files show only those that are switched off. */
+function connectorRows(context: Context, sources: Sources): ClaudeServer[] {
+  const { file, path, names } = sources.switchedOff;
+  return names.flatMap((name) => {
+    const verdict = name.startsWith(CONNECTOR_PREFIX) && switchedOff(name, sources);
+    if (!verdict || sources.definitions.some((definition) => definition.name === name)) return [];
+    const definition = { name, kind: 'connector' as const, file, path, entry: { type: 'http' } };
+    return [rowOf(context, {}, { ...verdict, definition, approval: undefined })];
+  });
+}
+
+export function serverNamesOf(plugin: Plugin): string[] {
+  return [...new Set(plugin.definitions.map(({ name }) => name))];
+}
+
+function pluginRow(plugin: Plugin, { switchedOff: off, settings }: Sources): ClaudePlugin {
+  const servers = serverNamesOf(plugin);
+  const isSoftOff = servers.length > 0 && servers.every((name) => off.names.includes(name));
+  return {
+    id: plugin.id,
+    mode: plugin.enabled ? (isSoftOff ? 'soft_off' : 'on') : 'hard_off',
+    inherited: !settings.some(({ scope, file }) => scope === 'local' && file === plugin.decidedBy.file),
+    reason: plugin.reason,
+    servers,
+  };
+}
+
+function trustProblems({ trust, switchedOff: { file }, definitions }: Sources): ClaudeProblem[] {
+  if (trust === 'none') {
+    const message =
+      'This folder is not trusted yet. In a terminal, Claude Code starts no server until it is.';
+    return [{ level: 'warning', file, message, remedy: 'Start Claude Code there and answer its prompt.' }];
+  }
+  if (trust === 'accepted' || !definitions.some(({ needsApproval }) => needsApproval)) return [];
+  const message =
+    'This folder only inherits trust from one above it, so Claude Code ignores the approvals in its own settings.';
+  return [
+    {
+      level: 'warning',
+      file,
+      message,
+      remedy: 'Approve its servers everywhere, or make it a git repository.',
+    },
+  ];
+}
+
+export function listProject(
+  context: Context,
+  project: string,
+  ours = readGatehouseServers(context.paths) ?? {},
+): ClaudeProject {
+  const sources = sourcesOf(context, project);
+  const headless = judge(sources, 'headless');
+  const deniedByUser = new Policy(sources).denyRules.filter(
+    ({ spot }) => spot.file === context.locations.userSettings,
+  );
+  const servers = judge(sources, 'interactive').map((judged, index) => {
+    const row = rowOf(context, ours, judged);
+    const startsHeadless = headless[index]?.state === 'loaded';
+    return {
+      ...row,
+      headless: startsHeadless,
+      warnings: [...row.warnings, ...warningsOf(judged, startsHeadless, sources)],
+      off_everywhere: deniedByUser.some(({ serverName }) => serverName === row.name),
+    };
+  });
+  return {
+    folder: sources.place.folder,
+    key: sources.place.key,
+    trust: sources.trust,
+    servers: [...servers, ...connectorRows(context, sources)],
+    plugins: sources.plugins.map((plugin) => pluginRow(plugin, sources)),
+    problems: [...sources.problems, ...trustProblems(sources)],
+  };
+}
+
+export function listDesktop(context: Context): Result<'claude.desktop'> {
+  const file = context.files.read(context.locations.desktopFile);
+  const ours = readGatehouseServers(context.paths) ?? {};
+  return {
+    file: file.path,
+    servers: judgeDesktop(file).map((judged) => rowOf(context, ours, judged)),
+    problems: file.fault
+      ? [ignoredFile(file.path, file.fault, 'Claude Desktop loads none of its servers.')]
+      : [],
+  };
+}

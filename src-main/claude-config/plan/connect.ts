@@ -1,0 +1,150 @@
+import { isDeepStrictEqual } from 'node:util';
+import { launcherCommandLine, launcherInvocation } from '../../common/launcher.ts';
+import type { EditOf } from '../../contract/claude-edits.ts';
+import { bridgedServer, launcherArguments } from '../gatehouse-servers.ts';
+import { assertEditable } from '../read/files.ts';
+import { listAt, objectAt, type Spot } from '../read/json-data.ts';
+import { readGlobalFile } from '../read/sources.ts';
+import { adoptionsIn, connectionIn, writeRecord } from '../records.ts';
+import {
+  APPROVAL_HOOKS,
+  askRules,
+  hasHook,
+  isOurHook,
+  MEMORY_HOOKS,
+  MEMORY_SERVER,
+  type OwnServer,
+  PROXY_SERVER,
+} from '../registration.ts';
+import { assertVacant, spotFor } from './definitions.ts';
+import { heededSettings, type Plan } from './plan.ts';
+import { revertSteps } from './revert.ts';
+
+const inSettings = (plan: Plan, ...path: string[]): Spot => ({
+  file: heededSettings(plan, plan.locations.userSettings),
+  path,
+});
+
+function registerServer(plan: Plan, scope: 'user' | 'desktop', { name, args }: OwnServer): void {
+  const spot = spotFor(plan, scope, name);
+  plan.named.add(name);
+  if (isDeepStrictEqual(launcherArguments(plan.paths, plan.files.valueAt(spot)), args)) return;
+  assertVacant(plan, spot);
+  plan.files.set(spot, {
+    ...(scope === 'user' && { type: 'stdio' }),
+    ...launcherInvocation(plan.paths, args),
+  });
+}
+
+function registerHooks(plan: Plan, hooks: Record<string, object>): void {
+  for (const [event, options] of Object.entries(hooks)) {
+    const hook = { type: 'command', command: launcherCommandLine(plan.paths, ['hook', event]), ...options };
+    const spot = inSettings(plan, 'hooks', event);
+    if (!hasHook(plan, event)) plan.files.addTo(spot, [{ hooks: [hook] }]);
+  }
+  if (plan.files.valueAt(inSettings(plan, 'disableAllHooks')) === true)
+    plan.notes.add(`No hook runs while disableAllHooks is true in ${plan.locations.userSettings}.`);
+}
+
+function connectApprovals(plan: Plan): void {
+  registerHooks(plan, APPROVAL_HOOKS);
+  plan.summary.push('Relay Claude Code’s permission prompts through Gatehouse');
+  if ((plan.files.valueAt(inSettings(plan, 'permissions', 'defaultMode')) ?? 'auto') === 'auto') {
+    plan.notes.add(
+      'Claude Code starts in auto mode, which rarely asks, so few prompts will arrive. ' +
+        'To be asked, have connect set permissions.defaultMode (--default-mode).',
+    );
+  }
+}
+
+function connectMemory(plan: Plan, withDesktop: boolean): void {
+  registerServer(plan, 'user', MEMORY_SERVER);
+  registerHooks(plan, MEMORY_HOOKS);
+  plan.summary.push('Give Claude the memory tools, and memories at the start of each session');
+  if (withDesktop) return registerServer(plan, 'desktop', MEMORY_SERVER);
+  const snippet = {
+    mcpServers: { [MEMORY_SERVER.name]: launcherInvocation(plan.paths, MEMORY_SERVER.args) },
+  };
+  plan.notes.add(
+    `For Claude Desktop, connect it too (--desktop) or put this in ${plan.locations.desktopFile}:\n${JSON.stringify(snippet, null, 2)}`,
+  );
+}
+
+export function connect(plan: Plan, edit: EditOf<'connect'>): void {
+  const stepsBefore = plan.files.steps.length;
+  if (edit.default_mode) {
+    plan.files.set(inSettings(plan, 'permissions', 'defaultMode'), 'default');
+    plan.summary.push('Make Claude Code ask before it acts, in place of auto mode');
+  }
+  if (edit.proxy) {
+    registerServer(plan, 'user', PROXY_SERVER);
+    plan.summary.push('Give Claude Code every Gatehouse server, in all projects');
+    if (adoptionsIn(plan).length > 0)
+      plan.notes.add(
+        'Claude sees the tools of adopted servers twice: under their own names, and under gatehouse.',
+      );
+  }
+  if (edit.desktop) {
+    registerServer(plan, 'desktop', PROXY_SERVER);
+    plan.summary.push('Give Claude Desktop every Gatehouse server');
+  }
+  if (edit.approvals) connectApprovals(plan);
+  if (edit.memory) connectMemory(plan, edit.desktop);
+  if (edit.ask_rules) {
+    plan.files.addTo(inSettings(plan, 'permissions', 'ask'), askRules(plan.paths));
+    plan.summary.push('Make Claude Code ask before it runs Gatehouse’s commands or touches its files');
+  }
+  const steps = plan.files.steps.slice(stepsBefore);
+  if (steps.length > 0) writeRecord(plan, ['connection'], [...connectionIn(plan), ...steps]);
+  plan.needsLauncher = true;
+}
+
+function removeHooks(plan: Plan): void {
+  const file = plan.files.read(plan.locations.userSettings);
+  assertEditable(file);
+  const isOurs = (hook: unknown): boolean => isOurHook(plan.paths, hook);
+  for (const event of Object.keys(objectAt(file.data, ['hooks']))) {
+    const spot = { file: file.path, path: ['hooks', event] };
+    plan.files.removeFrom(
+      spot,
+      (group) => listAt(group, ['hooks']).some(isOurs) && listAt(group, ['hooks']).every(isOurs),
+    );
+    for (const index of listAt(plan.files.valueAt(spot), []).keys())
+      plan.files.removeFrom({ ...spot, path: [...spot.path, index, 'hooks'] }, isOurs);
+  }
+}
+
+/** Removes the entries that run Gatehouse itself, under whatever name, and returns those names. */
+function removeServers(plan: Plan, { file, path }: Spot): string[] {
+  const names = Object.entries(objectAt(plan.files.read(file).data, path))
+    .filter(
+      ([, entry]) => launcherArguments(plan.paths, entry) && bridgedServer(plan.paths, entry) === undefined,
+    )
+    .map(([name]) => name);
+  for (const name of names) {
+    plan.files.set({ file, path: [...path, name] }, undefined);
+    plan.named.add(name);
+  }
+  return names;
+}
+
+export function disconnect(plan: Plan): void {
+  const { path: file, data } = readGlobalFile(plan.files, plan.locations);
+  const removed = removeServers(plan, { file, path: ['mcpServers'] });
+  const isRemoved = (name: unknown): boolean => removed.includes(name as string);
+  for (const key of Object.keys(objectAt(data, ['projects']))) {
+    removeServers(plan, { file, path: ['projects', key, 'mcpServers'] });
+    plan.files.removeFrom({ file, path: ['projects', key, 'disabledMcpServers'] }, isRemoved);
+  }
+  removeServers(plan, { file: plan.locations.desktopFile, path: ['mcpServers'] });
+  removeHooks(plan);
+  // The record knows the rest: rules, the former mode, and the containers and files that we created.
+  revertSteps(plan.files, connectionIn(plan));
+  writeRecord(plan, ['connection'], undefined);
+  plan.summary.push('Disconnect Gatehouse from Claude');
+  const adopted = adoptionsIn(plan).map(({ name }) => name);
+  if (adopted.length > 0)
+    plan.notes.add(
+      `Adopted servers still run through Gatehouse: ${adopted.join(', ')}. "gatehouse claude release --all" gives them back.`,
+    );
+}

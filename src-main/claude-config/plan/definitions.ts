@@ -1,0 +1,121 @@
+import { isObject, type JsonObject } from '../../common/mcp.ts';
+import type { EditableScope, EditOf } from '../../contract/claude-edits.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import { bridgedServer } from '../gatehouse-servers.ts';
+import { sourcesOf } from '../listing.ts';
+import { spellSpot, type Spot } from '../read/json-data.ts';
+import { readGlobalFile } from '../read/sources.ts';
+import { adoptionsIn } from '../records.ts';
+import { desktopFault } from '../resolve/desktop.ts';
+import { parseEntry, RESERVED_NAMES } from '../resolve/entry.ts';
+import type { Judged } from '../resolve/verdicts.ts';
+import { writeApproval } from './approvals.ts';
+import { assertOwnDefinition, findDefinitions, needsProject, type Plan } from './plan.ts';
+import { shareEntry } from './shared-entry.ts';
+
+export function spotFor(plan: Plan, scope: EditableScope, name: string, project?: string): Spot {
+  const path = ['mcpServers', name];
+  if (scope === 'desktop') return { file: plan.locations.desktopFile, path };
+  const { path: file } = readGlobalFile(plan.files, plan.locations);
+  if (scope === 'user') return { file, path };
+  if (project === undefined) throw needsProject(scope);
+  const { key, mcpFile } = sourcesOf(plan, project).place;
+  return scope === 'project' ? { file: mcpFile, path } : { file, path: ['projects', key, ...path] };
+}
+
+export function assertVacant(plan: Plan, spot: Spot): void {
+  if (plan.files.valueAt(spot) !== undefined)
+    throw new GatehouseError(
+      'conflict',
+      `${spellSpot(spot)} exists already.`,
+      'Remove or rename that server first.',
+    );
+}
+
+function assertNotAdopted(plan: Plan, { definition: { entry, name } }: Judged): void {
+  const server = bridgedServer(plan.paths, entry);
+  const record = adoptionsIn(plan).find((found) => found.server === server && found.name === name);
+  if (record)
+    throw new GatehouseError(
+      'conflict',
+      `${name} is adopted, and runs in Gatehouse as ${record.server}.`,
+      'Change it there, or release it first.',
+    );
+}
+
+function assertLoadable(name: string, entry: JsonObject, isDesktop: boolean): void {
+  const fault = isDesktop ? desktopFault(entry) : parseEntry(entry);
+  if (typeof fault === 'string')
+    throw new GatehouseError('invalid_input', `${name} would be skipped, as ${fault}.`, 'Correct the entry.');
+}
+
+/** Unlike a migration, a new entry has no original to fall back on, so its secrets must resolve at once. */
+function withoutSecrets(
+  plan: Plan,
+  project: string | undefined,
+  spot: Spot,
+  name: string,
+  typed: JsonObject,
+): JsonObject {
+  if (project === undefined) throw needsProject('project');
+  const alreadyShared = JSON.stringify(plan.files.valueAt(spot) ?? '');
+  const { entry, unresolved } = shareEntry(plan, sourcesOf(plan, project), name, typed, { alreadyShared });
+  if (unresolved.length === 0) return entry;
+  throw new GatehouseError(
+    'conflict',
+    `${name} holds a secret, and both ${spot.file} and ${plan.locations.userSettings} could be committed.`,
+    'Write ${VAR} in its place and set that variable, or use the local scope.',
+  );
+}
+
+export function add(plan: Plan, { project, name, scope, entry }: EditOf<'add'>): void {
+  if (scope !== 'desktop' && (!/^[\w-]+$/.test(name) || RESERVED_NAMES.includes(name))) {
+    const remedy = `Use letters, digits, - and _, and none of ${RESERVED_NAMES.join(', ')}.`;
+    throw new GatehouseError(
+      'invalid_input',
+      `Claude Code does not take "${name}" as a server’s name.`,
+      remedy,
+    );
+  }
+  assertLoadable(name, entry, scope === 'desktop');
+  const spot = spotFor(plan, scope, name, project);
+  assertVacant(plan, spot);
+  plan.files.set(spot, scope === 'project' ? withoutSecrets(plan, project, spot, name, entry) : entry);
+  if (scope === 'project' && project !== undefined) writeApproval(plan, { project, name });
+  plan.summary.push(`Add ${name} to the ${scope} scope`);
+}
+
+export function edit(plan: Plan, change: EditOf<'edit'>): void {
+  const { project, name } = change;
+  const [found] = findDefinitions(plan, change);
+  const { definition } = found;
+  assertOwnDefinition(found, 'edit');
+  assertNotAdopted(plan, found);
+  assertLoadable(name, change.entry, definition.kind === 'desktop');
+  const entry =
+    definition.kind === 'project'
+      ? withoutSecrets(plan, project, definition, name, change.entry)
+      : change.entry;
+  if (isObject(definition.entry)) {
+    for (const key of Object.keys({ ...entry, ...definition.entry }))
+      plan.files.set({ file: definition.file, path: [...definition.path, key] }, entry[key]);
+  } else plan.files.set(definition, entry);
+  plan.summary.push(`Edit the ${definition.kind} server ${name}`);
+}
+
+export function remove(plan: Plan, reference: EditOf<'remove'>): void {
+  const all = findDefinitions(plan, reference);
+  const [found] = all;
+  assertOwnDefinition(found, 'remove');
+  assertNotAdopted(plan, found);
+  const kinds = new Set(all.map(({ definition }) => definition.kind));
+  if (kinds.size > 1) {
+    const message = `${reference.name} is defined in several scopes: ${[...kinds].join(', ')}.`;
+    throw new GatehouseError('invalid_input', message, 'Say which one to remove (--scope).');
+  }
+  plan.files.set(found.definition, undefined);
+  if (kinds.has('user')) plan.notes.add(`Every project loses ${reference.name}.`);
+  if (kinds.has('project'))
+    plan.notes.add(`Everyone who shares ${found.definition.file} loses ${reference.name}.`);
+  plan.summary.push(`Remove the ${found.definition.kind} server ${reference.name}`);
+}

@@ -1,0 +1,168 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { editJson, type JsonEdit, type JsonPath, sourceAt } from '../../common/json-edit.ts';
+import { isObject, type JsonObject } from '../../common/mcp.ts';
+import { assertEditable, badFile, decodeJsonFile, type Files, type JsonFile } from '../read/files.ts';
+import { spellPath, type Spot, valueAt } from '../read/json-data.ts';
+import { ancestorsOf } from '../read/project-place.ts';
+
+/** One write, with what it takes to revert it in a file that others have changed since. */
+export interface Step extends Spot {
+  /** How many keys of `path` were there already; -1 if not even the file was. */
+  existing: number;
+  /** The topmost folder that had to be made for the file. */
+  newFolder?: string;
+  /** A value replaced, the old one as written. Missing means that there was, or is, none. */
+  before?: string;
+  after?: unknown;
+  /** Or the items that entered and left a list. */
+  items?: { added: unknown[]; removed: unknown[] };
+}
+
+export interface FileChange {
+  before: JsonFile;
+  /** Has no `bytes` if the file goes. */
+  after: JsonFile;
+  /** Set where the mode must not simply be kept. */
+  mode?: number;
+  /** Folders up to this one go with the file, if they are empty. */
+  spareFolder?: string;
+}
+
+function withValue(data: unknown, [key, ...rest]: JsonPath, value: unknown): unknown {
+  if (key === undefined) return value;
+  const inner = withValue(valueAt(data, [key]), rest, value);
+  if (Array.isArray(data)) return data.with(Number(key), inner);
+  const entries = Object.entries({ ...(isObject(data) && data), [key]: inner });
+  return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
+}
+
+/** Changes to files, held in memory. Reading gives the files as they would be. */
+export class Draft implements Files {
+  readonly steps: Step[] = [];
+  readonly #disk: Files;
+  readonly #changes = new Map<string, FileChange>();
+
+  constructor(disk: Files) {
+    this.#disk = disk;
+  }
+
+  read(file: string): JsonFile {
+    return this.#changes.get(file)?.after ?? this.#disk.read(file);
+  }
+
+  namesIn(folder: string): string[] {
+    return this.#disk.namesIn(folder);
+  }
+
+  valueAt({ file, path: keys }: Spot): unknown {
+    return valueAt(this.read(file).data, keys);
+  }
+
+  get changes(): FileChange[] {
+    return [...this.#changes.values()].filter(
+      ({ before, after }) => !isDeepStrictEqual(before.bytes, after.bytes),
+    );
+  }
+
+  /** Undefined removes the key. `source` is the exact text to write for the value. */
+  set(spot: Spot, value: unknown, source?: string): void {
+    const old = this.valueAt(spot);
+    if (isDeepStrictEqual(old, value)) return;
+    const { text } = this.#editable(spot);
+    const before = old === undefined ? undefined : sourceAt(text, spot.path);
+    this.#write(spot, { before, after: value }, value, [{ path: spot.path, value, source }]);
+  }
+
+  addTo(spot: Spot, items: unknown[]): void {
+    if (items.length === 0) return;
+    this.#editable(spot);
+    const old = this.valueAt(spot) ?? undefined;
+    if (old !== undefined && !Array.isArray(old))
+      throw badFile(spot.file, `has no list at ${spellPath(spot.path)}`);
+    const list: unknown[] = old ?? [];
+    const added = items.filter((item) => !list.some((listed) => isDeepStrictEqual(listed, item)));
+    if (added.length === 0) return;
+    const edits = old
+      ? added.map((value) => ({ path: [...spot.path, -1], value }))
+      : [{ path: spot.path, value: added }];
+    this.#write(spot, { items: { added, removed: [] } }, [...list, ...added], edits);
+  }
+
+  removeFrom(spot: Spot, isUnwanted: (item: unknown) => boolean): void {
+    const old = this.valueAt(spot);
+    const list: unknown[] = Array.isArray(old) ? old : [];
+    const removed = list.filter(isUnwanted);
+    if (removed.length === 0) return;
+    this.#editable(spot);
+    const edits = list
+      .flatMap((item, index) => (isUnwanted(item) ? { path: [...spot.path, index] } : []))
+      .reverse();
+    this.#write(
+      spot,
+      { items: { added: [], removed } },
+      list.filter((item) => !isUnwanted(item)),
+      edits,
+    );
+  }
+
+  /** Replaces a whole file, or removes it if there are no bytes. */
+  replace(
+    file: string,
+    bytes: Buffer | undefined,
+    options: Pick<FileChange, 'mode' | 'spareFolder'> = {},
+  ): void {
+    this.#changes.set(file, {
+      before: this.#disk.read(file),
+      after: decodeJsonFile(file, bytes),
+      ...options,
+    });
+  }
+
+  setMode(file: string, mode: number): void {
+    const change = this.#changes.get(file);
+    if (change) change.mode = mode;
+  }
+
+  /** Reads each edited text afresh, so that a slip in editing can never reach the disk. */
+  verify(): void {
+    for (const { after } of this.changes) {
+      if (!this.steps.some(({ file }) => file === after.path)) continue;
+      const { data, fault } = decodeJsonFile(after.path, after.bytes);
+      if (fault || !isDeepStrictEqual(data, after.data))
+        throw new Error(`The edit of ${after.path} came out wrong, so nothing was written.`);
+    }
+  }
+
+  #editable({ file: name, path: keys }: Spot): JsonFile {
+    const file = this.read(name);
+    assertEditable(file);
+    for (const [depth, key] of keys.entries()) {
+      const parent = valueAt(file.data, keys.slice(0, depth)) ?? {};
+      if (typeof key === 'string' && !isObject(parent))
+        throw badFile(name, `has no object at ${spellPath(keys.slice(0, depth))}`);
+    }
+    return file;
+  }
+
+  #write({ file: name, path: keys }: Spot, what: Partial<Step>, value: unknown, edits: JsonEdit[]): void {
+    const file = this.read(name);
+    const firstMissing = keys.findIndex(
+      (_, depth) => valueAt(file.data, keys.slice(0, depth + 1)) === undefined,
+    );
+    const existing = file.bytes ? (firstMissing === -1 ? keys.length : firstMissing) : -1;
+    const newFolder = file.bytes
+      ? undefined
+      : ancestorsOf(path.dirname(name)).findLast((folder) => !existsSync(folder));
+    // The round trip drops undefined keys, so that a step equals its stored form.
+    this.steps.push(
+      JSON.parse(JSON.stringify({ file: name, path: keys, existing, newFolder, ...what })) as Step,
+    );
+
+    const text = editJson(file.text, edits);
+    const data = withValue(file.data, keys, value) as JsonObject;
+    const after = { ...file, text, data, bytes: Buffer.from(text, file.encoding) };
+    this.#changes.set(name, { ...this.#changes.get(name), before: this.#disk.read(name), after });
+  }
+}

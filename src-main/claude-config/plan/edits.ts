@@ -1,0 +1,41 @@
+import type { ParsedEdit } from '../../contract/claude-edits.ts';
+import type { Context } from '../context.ts';
+import { adopt } from './adopt.ts';
+import { approve, reject } from './approvals.ts';
+import { connect, disconnect } from './connect.ts';
+import { add, edit, remove } from './definitions.ts';
+import { migrate } from './migrate.ts';
+import { type Plan, startPlan } from './plan.ts';
+import { switchPlugin } from './plugins.ts';
+import { release, releaseAll } from './release.ts';
+import { disable, disableAll, enable, enableAll } from './switches.ts';
+
+const PLANNERS: { [Edit in ParsedEdit as Edit['action']]: (plan: Plan, edit: Edit) => void } = {
+  enable,
+  disable,
+  enable_all: enableAll,
+  disable_all: disableAll,
+  approve,
+  reject,
+  plugin: switchPlugin,
+  add,
+  edit,
+  remove,
+  migrate,
+  adopt,
+  release,
+  release_all: releaseAll,
+  connect,
+  disconnect,
+};
+
+/** Works out a batch in memory. Each edit sees the result of those before it. */
+export function planEdits(context: Context, edits: ParsedEdit[]): Plan {
+  const plan = startPlan(context);
+  for (const next of edits) {
+    if ('name' in next) plan.named.add(next.name);
+    if ('project' in next && next.project !== undefined) plan.projects.add(next.project);
+    (PLANNERS[next.action] as (plan: Plan, edit: ParsedEdit) => void)(plan, next);
+  }
+  return plan;
+}

@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../../common/mcp.ts';
+import type { EditOf } from '../../contract/claude-edits.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import { launcherArguments } from '../gatehouse-servers.ts';
+import { sourcesOf } from '../listing.ts';
+import { spellSpot } from '../read/json-data.ts';
+import { recentProjects } from '../read/recent-projects.ts';
+import { judge, type Judged } from '../resolve/verdicts.ts';
+import { writeApproval, writeRejection } from './approvals.ts';
+import { assertVacant, spotFor } from './definitions.ts';
+import { assertOwnDefinition, findDefinitions, type Plan } from './plan.ts';
+import { shareEntry } from './shared-entry.ts';
+
+const PROJECTS_NAMED = 20;
+
+function findOriginal(plan: Plan, edit: EditOf<'migrate'>): Judged {
+  const all = findDefinitions(plan, edit);
+  const found = all.find(({ definition: { kind } }) => kind === 'local' || kind === 'user');
+  if (!found) {
+    assertOwnDefinition(all[0], 'migrate');
+    throw new GatehouseError(
+      'conflict',
+      `${edit.name} is a ${all[0].definition.kind} server.`,
+      'Only user and local servers migrate.',
+    );
+  }
+  if (found.state === 'invalid') throw new GatehouseError('conflict', found.reason, 'Correct it first.');
+  if (launcherArguments(plan.paths, found.definition.entry))
+    throw new GatehouseError(
+      'conflict',
+      `${edit.name} runs Gatehouse by a path that others do not have.`,
+      'Release it first.',
+    );
+  return found;
+}
+
+function noteWhoLoses(plan: Plan, name: string): void {
+  const loadsIt = ({ definition, state }: Judged): boolean =>
+    definition.name === name && definition.kind === 'user' && state === 'loaded';
+  const losers = recentProjects(plan.files, plan.locations)
+    .map(({ folder }) => folder)
+    .filter((folder) => judge(sourcesOf(plan, folder), 'interactive').some(loadsIt));
+  const more = losers.length > PROJECTS_NAMED ? `, and ${losers.length - PROJECTS_NAMED} more` : '';
+  plan.notes.add(
+    losers.length === 0
+      ? `No other project loads ${name} now, and new ones will not get it.`
+      : `These projects lose ${name}: ${losers.slice(0, PROJECTS_NAMED).join(', ')}${more}.`,
+  );
+}
+
+export function migrate(plan: Plan, edit: EditOf<'migrate'>): void {
+  const { project, name } = edit;
+  const { definition } = findOriginal(plan, edit);
+  const options = { secretsIn: edit.secrets_in, alsoSecret: edit.also_secret };
+  const original = isObject(definition.entry) ? definition.entry : {};
+  const { entry, unresolved } = shareEntry(plan, sourcesOf(plan, project), name, original, options);
+  const target = spotFor(plan, 'project', name, project);
+  // An equal entry is from an earlier run, which this one finishes.
+  if (!isDeepStrictEqual(plan.files.valueAt(target), entry)) assertVacant(plan, target);
+  plan.files.set(target, entry);
+  plan.summary.push(`Migrate the ${definition.kind} server ${name} to ${target.file}`);
+  if (JSON.stringify(entry).includes(JSON.stringify(plan.locations.userHome).slice(1, -1)))
+    plan.notes.add(`${name} names a path in your home folder, which others on the project will not have.`);
+
+  const stays = `The original stays at ${spellSpot(definition)}`;
+  if (unresolved.length > 0) {
+    // The copy would take a user server's place, under `claude -p` even unapproved.
+    if (definition.kind === 'user') writeRejection(plan, { project, name });
+    plan.notes.add(
+      `${stays} and keeps loading. Set ${unresolved.join(', ')} to the same values, then migrate again.`,
+    );
+    return;
+  }
+  const { answer, spot } = writeApproval(plan, { project, name });
+  if (answer !== 'approved') {
+    plan.notes.add(`${stays}, as the copy would be ${answer} here: see ${spellSpot(spot)}.`);
+    return;
+  }
+  if (definition.kind === 'user') noteWhoLoses(plan, name);
+  plan.files.set(definition, undefined);
+}

@@ -1,0 +1,118 @@
+/** Says what a plan would do, in terms of servers and of files. */
+import { createHash } from 'node:crypto';
+import type { ClaudeEffect, ClaudeOutcome, ClaudePreview } from '../../contract/claude.ts';
+import type { Context } from '../context.ts';
+import { sourcesOf } from '../listing.ts';
+import { isFolder } from '../read/project-place.ts';
+import { recentProjects } from '../read/recent-projects.ts';
+import { recordsFile } from '../records.ts';
+import { judgeDesktop } from '../resolve/desktop.ts';
+import { judge, type Judged } from '../resolve/verdicts.ts';
+import type { FileChange } from './draft.ts';
+import { diffOf } from './file-diff.ts';
+import type { Plan } from './plan.ts';
+
+/** How many other projects are searched for side effects of a change that reaches them all. */
+const OTHER_PROJECTS = 30;
+
+function effectsIn(plan: Plan, project: string | null): ClaudeEffect[] {
+  const resolve = (context: Context): Map<string, Judged> => {
+    const all =
+      project === null
+        ? judgeDesktop(context.files.read(context.locations.desktopFile))
+        : judge(sourcesOf(context, project), 'interactive');
+    return new Map(
+      all.map((judged) => [JSON.stringify([judged.definition.file, judged.definition.path]), judged]),
+    );
+  };
+  const [before, after] = [resolve(plan.base), resolve(plan)];
+  return [...new Map([...before, ...after])]
+    .map(
+      ([
+        id,
+        {
+          definition: { name, kind },
+        },
+      ]) => ({
+        project,
+        name,
+        kind,
+        before: before.get(id)?.state ?? null,
+        after: after.get(id)?.state ?? null,
+        // Another scope's server of the same name that steps in is a surprise too.
+        side_effect:
+          !plan.named.has(name) ||
+          (before.get(id)?.state === 'shadowed' && after.get(id)?.state === 'loaded'),
+      }),
+    )
+    .filter((effect) => effect.before !== effect.after);
+}
+
+function effectsOf(plan: Plan): ClaudeEffect[] {
+  const { globalFile, userSettings, desktopFile } = plan.locations;
+  if (claudeFiles(plan).every(({ before }) => before.path === desktopFile)) return effectsIn(plan, null);
+  const reachesAll = plan.files.steps.some(
+    ({ file, path: [key] }) =>
+      (file === globalFile && key === 'mcpServers') ||
+      (file === userSettings && /mcp|plugins/i.test(String(key))),
+  );
+  const others = (reachesAll ? recentProjects(plan.files, plan.locations) : []).slice(0, OTHER_PROJECTS);
+  return [
+    ...[...[...plan.projects].filter(isFolder), null].flatMap((project) => effectsIn(plan, project)),
+    ...others
+      .filter(({ folder }) => !plan.projects.has(folder))
+      .flatMap(({ folder }) => effectsIn(plan, folder))
+      .filter((effect) => effect.side_effect),
+  ];
+}
+
+/** The changes that the person cares about, which leaves out our own records. */
+export function claudeFiles(plan: Plan): FileChange[] {
+  return plan.files.changes.filter(({ before }) => before.path !== recordsFile(plan.paths));
+}
+
+export function changesAnything({ files, serversToAdd, serversToRemove }: Plan): boolean {
+  return files.changes.length + serversToAdd.length + serversToRemove.length > 0;
+}
+
+export function outcomeOf(plan: Plan): ClaudeOutcome {
+  const isDesktop = claudeFiles(plan).map(({ before }) => before.path === plan.locations.desktopFile);
+  const notes = [
+    ...plan.notes,
+    ...plan.serversToRemove.map((name) => `Gatehouse stops and forgets its server ${name}.`),
+    ...(isDesktop.includes(false)
+      ? ['Claude Code sessions that are running need a restart to follow this.']
+      : []),
+    ...(isDesktop.includes(true) ? ['Claude Desktop needs a restart to follow this.'] : []),
+  ];
+  return { summary: plan.summary, effects: effectsOf(plan), notes };
+}
+
+/** Stays the same while others write elsewhere in the same files. */
+export function fingerprintOf(plan: Plan, { effects }: ClaudeOutcome): string {
+  const writes = plan.files.steps
+    .filter(({ file }) => file !== recordsFile(plan.paths))
+    .map(({ file, path, before, after, items }) => [
+      file,
+      path,
+      before && (JSON.parse(before) as unknown),
+      after,
+      items,
+    ]);
+  const essence = [writes, plan.serversToAdd, plan.serversToRemove, effects];
+  return createHash('sha256').update(JSON.stringify(essence)).digest('base64url');
+}
+
+export function previewOf(plan: Plan): ClaudePreview {
+  const outcome = outcomeOf(plan);
+  return {
+    ...outcome,
+    files: claudeFiles(plan).map(({ before, after }) => ({
+      file: before.path,
+      action: before.bytes ? (after.bytes ? 'change' : 'delete') : 'create',
+      diff: diffOf(before.text, after.text),
+    })),
+    changed: changesAnything(plan),
+    fingerprint: fingerprintOf(plan, outcome),
+  };
+}

@@ -1,0 +1,102 @@
+import type { ServerReference } from '../../contract/claude-edits.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import type { ServerEntry } from '../../contract/server-entry.ts';
+import type { Context } from '../context.ts';
+import { sourcesOf } from '../listing.ts';
+import { assertEditable, badFile } from '../read/files.ts';
+import { settingsFault } from '../read/settings.ts';
+import { judgeDesktop } from '../resolve/desktop.ts';
+import { judge, type Judged } from '../resolve/verdicts.ts';
+import { Draft } from './draft.ts';
+
+export interface ServerToAdd {
+  name: string;
+  entry: ServerEntry;
+  trust: boolean;
+}
+
+/** A batch of edits, worked out and not yet written. As a context it shows the result. */
+export interface Plan extends Context {
+  files: Draft;
+  /** The same before any edit. */
+  base: Context;
+  summary: string[];
+  notes: Set<string>;
+  /** The servers that edits named, as opposed to those they affect on the side. */
+  named: Set<string>;
+  projects: Set<string>;
+  serversToAdd: ServerToAdd[];
+  serversToRemove: string[];
+  needsLauncher: boolean;
+}
+
+export function startPlan(base: Context): Plan {
+  return {
+    ...base,
+    files: new Draft(base.files),
+    base,
+    summary: [],
+    notes: new Set(),
+    named: new Set(),
+    projects: new Set(),
+    serversToAdd: [],
+    serversToRemove: [],
+    needsLauncher: false,
+  };
+}
+
+/** Writing to a settings file that Claude Code ignores would only seem to work. */
+export function heededSettings({ files }: Context, file: string): string {
+  const fault = settingsFault(files.read(file));
+  if (fault) throw badFile(file, `${fault}, so Claude Code ignores it`);
+  return file;
+}
+
+export function noSuchServer(name: string, where: string): GatehouseError {
+  return new GatehouseError(
+    'not_found',
+    `There is no server "${name}" ${where}.`,
+    'See "gatehouse claude list" for the names.',
+  );
+}
+
+export function needsProject(scope: string): GatehouseError {
+  return new GatehouseError(
+    'invalid_input',
+    `The ${scope} scope belongs to a project.`,
+    'Give the project’s folder.',
+  );
+}
+
+const RELEVANCE = ['loaded', 'disabled', 'pending', 'blocked', 'shadowed', 'invalid'];
+
+/** The definitions that a reference can mean, the one that Claude Code goes by first. */
+export function findDefinitions(
+  context: Context,
+  { project, name, scope }: ServerReference,
+): [Judged, ...Judged[]] {
+  const { files, locations } = context;
+  if (scope === 'desktop') assertEditable(files.read(locations.desktopFile));
+  if (project === undefined && (scope === 'local' || scope === 'project')) throw needsProject(scope);
+  const all =
+    scope === 'desktop'
+      ? judgeDesktop(files.read(locations.desktopFile))
+      : judge(sourcesOf(context, project ?? locations.userHome), 'interactive');
+  const kind = scope ?? (project === undefined ? 'user' : undefined);
+  const [first, ...others] = all
+    .filter(({ definition }) => definition.name === name && (kind ?? definition.kind) === definition.kind)
+    .sort((a, b) => RELEVANCE.indexOf(a.state) - RELEVANCE.indexOf(b.state));
+  if (!first) throw noSuchServer(name, kind ? `in the ${kind} scope` : `in ${project ?? ''}`);
+  return [first, ...others];
+}
+
+/** Plugins' and the organisation's definitions are not the person's to change. */
+export function assertOwnDefinition({ definition: { kind, name, file } }: Judged, verb: string): void {
+  if (kind !== 'plugin' && kind !== 'managed') return;
+  const owner = kind === 'plugin' ? 'a plugin' : 'your organisation';
+  throw new GatehouseError(
+    'read_only',
+    `Cannot ${verb} ${name}, as it belongs to ${owner} (${file}).`,
+    'You can switch it off.',
+  );
+}

@@ -1,0 +1,62 @@
+import { own } from '../../common/own.ts';
+import type { EditOf } from '../../contract/claude-edits.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import type { ServerEntry } from '../../contract/server-entry.ts';
+import { bridgedServer, readGatehouseServers, runsTheSame } from '../gatehouse-servers.ts';
+import { assertEditable } from '../read/files.ts';
+import { spellSpot } from '../read/json-data.ts';
+import { isFolder, keyOf, placeOf } from '../read/project-place.ts';
+import { adoptionPath, type AdoptionRecord, adoptionsIn, writeRecord } from '../records.ts';
+import type { Plan } from './plan.ts';
+import { revertSteps } from './revert.ts';
+
+/** Removes a server that adopting added, unless it is still in use or the person has made it their own. */
+export function dropServer(plan: Plan, name: string, added: ServerEntry): void {
+  if (adoptionsIn(plan).some(({ server }) => server === name)) return;
+  const planned = plan.serversToAdd.findIndex((server) => server.name === name);
+  const ours = readGatehouseServers(plan.paths);
+  const saved = ours && own(ours, name);
+  if (planned !== -1) plan.serversToAdd.splice(planned, 1);
+  else if (saved && runsTheSame(saved, added)) plan.serversToRemove.push(name);
+  else if (saved)
+    plan.notes.add(`${name} was changed in Gatehouse after it was adopted, so it stays there too.`);
+  else if (!ours) plan.notes.add(`${name} stays in ${plan.paths.config}, as that file has an error.`);
+}
+
+function releaseRecord(plan: Plan, record: AdoptionRecord): void {
+  const { step, server, added, name } = record;
+  assertEditable(plan.files.read(step.file));
+  const now = plan.files.valueAt(step);
+  if (bridgedServer(plan.paths, now) === server) revertSteps(plan.files, [{ ...step, after: now }]);
+  else plan.notes.add(`${spellSpot(step)} was changed or removed by someone else, and stays as it is.`);
+  writeRecord(plan, adoptionPath(record), undefined);
+  if (added) dropServer(plan, server, added);
+  plan.named.add(name);
+  plan.summary.push(`Release the ${record.scope} server ${name}`);
+}
+
+export function release(plan: Plan, { project, name, scope }: EditOf<'release'>): void {
+  // The project's folder may be long gone.
+  const key = project && (isFolder(project) ? placeOf(project, plan.locations).key : keyOf(project));
+  const candidates = adoptionsIn(plan).filter(
+    (record) =>
+      record.name === name &&
+      (record.project === null || record.project === key) &&
+      (scope === undefined || record.scope === scope || (scope === 'local' && record.scope === 'project')),
+  );
+  const record =
+    candidates.find((found) => found.project !== null) ??
+    candidates.find((found) => found.scope === 'user') ??
+    candidates[0];
+  if (!record)
+    throw new GatehouseError(
+      'not_found',
+      `No server "${name}" was adopted here.`,
+      '"gatehouse claude status" lists those that were.',
+    );
+  releaseRecord(plan, record);
+}
+
+export function releaseAll(plan: Plan): void {
+  for (const record of adoptionsIn(plan).toReversed()) releaseRecord(plan, record);
+}

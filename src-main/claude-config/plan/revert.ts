@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../../common/mcp.ts';
+import { assertEditable } from '../read/files.ts';
+import type { Draft, Step } from './draft.ts';
+
+const isEmpty = (value: unknown): boolean =>
+  (Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0;
+
+/** Removes the containers and the file that the step created, where nothing else has moved in. */
+function removeScaffolding(draft: Draft, { file, path, existing, newFolder, items }: Step): void {
+  for (let depth = path.length - (items ? 0 : 1); depth > Math.max(existing, 0); depth--) {
+    const container = { file, path: path.slice(0, depth) };
+    if (isEmpty(draft.valueAt(container))) draft.set(container, undefined);
+  }
+  if (existing === -1 && isEmpty(draft.read(file).data))
+    draft.replace(file, undefined, { spareFolder: newFolder });
+}
+
+/** False if someone has since set the same key to something else, which then stands. */
+function revertStep(draft: Draft, step: Step): boolean {
+  assertEditable(draft.read(step.file));
+  if (step.items) {
+    const { added, removed } = step.items;
+    draft.removeFrom(step, (item) => added.some((ours) => isDeepStrictEqual(ours, item)));
+    draft.addTo(step, removed);
+  } else {
+    const before: unknown = step.before === undefined ? undefined : JSON.parse(step.before);
+    const now = draft.valueAt(step);
+    const isOrphan = draft.valueAt({ file: step.file, path: step.path.slice(0, -1) }) === undefined;
+    // Putting one key back into a server that was removed since would revive a piece of it.
+    if (before !== undefined && isOrphan && step.path.at(-3) === 'mcpServers') return false;
+    if (!isDeepStrictEqual(now, before) && !isDeepStrictEqual(now, step.after)) return false;
+    draft.set(step, before, step.before);
+  }
+  removeScaffolding(draft, step);
+  return true;
+}
+
+/** Reverts steps, the last first, and returns those that others' edits have overtaken. */
+export function revertSteps(draft: Draft, steps: Step[]): Step[] {
+  return steps.toReversed().filter((step) => !revertStep(draft, step));
+}

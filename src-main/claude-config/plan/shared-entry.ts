@@ -1,0 +1,91 @@
+import type { JsonObject } from '../../common/mcp.ts';
+import { own } from '../../common/own.ts';
+import { looksSecret } from '../../common/secret-values.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import { objectAt } from '../read/json-data.ts';
+import type { Sources } from '../read/sources.ts';
+import { expandText } from '../resolve/entry.ts';
+import { variablesFor } from '../resolve/verdicts.ts';
+import { replaceSecrets } from '../secrets.ts';
+import { committingCheckout } from './git.ts';
+import { heededSettings, type Plan } from './plan.ts';
+
+interface Options {
+  secretsIn?: 'settings' | 'environment';
+  alsoSecret?: string[];
+  /** The entry's text in the shared file; what that holds already is not ours to move. */
+  alreadyShared?: string;
+}
+
+export interface SharedEntry {
+  entry: JsonObject;
+  /** Variables that the person has yet to set. */
+  unresolved: string[];
+}
+
+/** The server's name goes in front, because a plain GITHUB_TOKEN would also reach every `gh` that Claude runs. */
+function variableName(server: string, label: string): string {
+  const wordsOf = (text: string): string[] => text.toUpperCase().match(/[A-Z\d]+/g) ?? [];
+  return [...new Set(['MCP', ...wordsOf(server), ...wordsOf(label)])].join('_');
+}
+
+/** Claude Code expands variables in no other keys, so a secret there cannot be moved. */
+function assertNoStraySecret(name: string, { command, args, env, url, headers, ...rest }: JsonObject): void {
+  JSON.stringify(rest, (key, value: unknown) => {
+    if (typeof value !== 'string' || !looksSecret(key, value)) return value;
+    const message = `"${key}" of ${name} looks like a secret, and a variable cannot stand in for it there.`;
+    throw new GatehouseError('conflict', message, 'Remove that key, or keep the server in the local scope.');
+  });
+}
+
+/**
+ * Prepares an entry for a `.mcp.json`, which gets committed: each secret becomes a `${VAR}`. The values go to the
+ * user's settings, whose `env` reaches both a terminal and `claude -p`, unlike the project's.
+ */
+export function shareEntry(
+  plan: Plan,
+  sources: Sources,
+  name: string,
+  original: JsonObject,
+  options: Options,
+): SharedEntry {
+  assertNoStraySecret(name, original);
+  const { userSettings } = plan.locations;
+  const variables = variablesFor(sources, 'interactive');
+  const stored = objectAt(plan.files.read(userSettings).data, ['env']);
+  const values = new Map<string, string>();
+  const reference = (secret: string, label: string): string => {
+    if (options.alreadyShared?.includes(secret)) return secret;
+    const value = expandText(secret, variables);
+    let variable = variableName(name, label);
+    for (let count = 2; (values.get(variable) ?? own(stored, variable) ?? value) !== value; count++)
+      variable = `${variableName(name, label)}_${count}`;
+    values.set(variable, value);
+    return `\${${variable}}`;
+  };
+  const entry = replaceSecrets(original, reference, options.alsoSecret);
+  if (values.size === 0) return { entry, unresolved: [] };
+
+  const names = [...values.keys()].join(', ');
+  const checkout = committingCheckout(plan, userSettings);
+  if (options.secretsIn === 'environment' || checkout) {
+    const why = checkout
+      ? ` ${userSettings} is no place for secrets, as it could be committed in ${checkout}.`
+      : '';
+    plan.notes.add(`${names} must come from the environment that Claude Code starts in.${why}`);
+    const headless = variablesFor(sources, 'headless');
+    return {
+      entry,
+      unresolved: [...values].flatMap(([key, value]) => (own(headless, key) === value ? [] : key)),
+    };
+  }
+  heededSettings(plan, userSettings);
+  for (const [variable, value] of values)
+    plan.files.set({ file: userSettings, path: ['env', variable] }, value);
+  plan.files.setMode(userSettings, 0o600);
+  plan.notes.add(
+    `${names} will live under env in ${userSettings}, which only you can then read. ` +
+      'Commands that Claude runs can see these variables. Others on the project set their own.',
+  );
+  return { entry, unresolved: [] };
+}

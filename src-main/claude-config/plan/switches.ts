@@ -1,0 +1,101 @@
+import type { EditOf } from '../../contract/claude-edits.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import { CONNECTOR_PREFIX, sourcesOf } from '../listing.ts';
+import { type Spot, stringAt } from '../read/json-data.ts';
+import type { Sources } from '../read/sources.ts';
+import { judge } from '../resolve/verdicts.ts';
+import { approve, spellReach } from './approvals.ts';
+import { findDefinitions, heededSettings, noSuchServer, type Plan } from './plan.ts';
+import { findPlugin, setPluginEnabled, switchPlugin } from './plugins.ts';
+
+/** Built in, and off unless `enabledMcpServers` names it. */
+const OPT_IN_BUILT_IN = 'computer-use';
+
+const denyList = (plan: Plan): Spot => ({
+  file: heededSettings(plan, plan.locations.userSettings),
+  path: ['deniedMcpServers'],
+});
+const isDefined = ({ definitions }: Sources, name: string): boolean =>
+  definitions.some((found) => found.name === name);
+
+function optInList({ switchedOff, place }: Sources): Spot {
+  return { file: switchedOff.file, path: ['projects', place.key, 'enabledMcpServers'] };
+}
+
+export function disable(plan: Plan, edit: EditOf<'disable'>): void {
+  const { project, name, everywhere } = edit;
+  const sources = sourcesOf(plan, project);
+  if (!isDefined(sources, name) && !name.startsWith(CONNECTOR_PREFIX) && name !== OPT_IN_BUILT_IN) {
+    if (!findPlugin(sources, name)) throw noSuchServer(name, `in ${project}`);
+    return switchPlugin(plan, { ...edit, id: name, mode: 'soft_off' });
+  }
+  if (everywhere) {
+    plan.files.addTo(denyList(plan), [{ serverName: name }]);
+    plan.notes.add(`Any server named ${name} is off in every project, and /mcp no longer lists it.`);
+  } else if (name === OPT_IN_BUILT_IN) plan.files.removeFrom(optInList(sources), (listed) => listed === name);
+  else plan.files.addTo(sources.switchedOff, [name]);
+  plan.summary.push(`Disable ${name} ${spellReach(edit)}`);
+}
+
+/** Once its switch is on, a server may still wait for its plugin or for approval. */
+function clearTheWay(plan: Plan, edit: EditOf<'enable'>): void {
+  const { project, name } = edit;
+  const plugin = findPlugin(sourcesOf(plan, project), name);
+  if (plugin?.enabled === false && name.startsWith('plugin:')) setPluginEnabled(plan, edit, plugin.id, true);
+
+  const [{ state, reason, approval, decidedBy }] = findDefinitions(plan, { project, name });
+  if (state === 'blocked' || state === 'invalid') {
+    const isOurSwitch =
+      decidedBy.file === plan.locations.userSettings && decidedBy.path[0] === 'deniedMcpServers';
+    const remedy =
+      isOurSwitch && !edit.everywhere ? 'Enable it everywhere (--everywhere).' : 'Change it there.';
+    throw new GatehouseError('conflict', `${name} cannot load. ${reason}`, remedy);
+  }
+  if (state === 'shadowed') plan.notes.add(`${name} still does not load. ${reason}`);
+  else if (approval && state !== 'loaded')
+    approve(plan, {
+      project,
+      name,
+      everywhere: edit.everywhere && approval.spot.file === plan.locations.userSettings,
+    });
+}
+
+export function enable(plan: Plan, edit: EditOf<'enable'>): void {
+  const { project, name, everywhere } = edit;
+  const sources = sourcesOf(plan, project);
+  const stepsBefore = plan.files.steps.length;
+  plan.files.removeFrom(sources.switchedOff, (listed) => listed === name);
+  if (everywhere) plan.files.removeFrom(denyList(plan), (rule) => stringAt(rule, ['serverName']) === name);
+  if (name === OPT_IN_BUILT_IN) plan.files.addTo(optInList(sources), [name]);
+  else if (isDefined(sources, name)) clearTheWay(plan, edit);
+  else if (findPlugin(sources, name)) return switchPlugin(plan, { ...edit, id: name, mode: 'on' });
+  else if (plan.files.steps.length === stepsBefore && !name.startsWith(CONNECTOR_PREFIX))
+    throw noSuchServer(name, `in ${project}`);
+  plan.summary.push(`Enable ${name} ${spellReach(edit)}`);
+}
+
+export function disableAll(plan: Plan, { project }: EditOf<'disable_all'>): void {
+  const sources = sourcesOf(plan, project);
+  // Shadowed ones count too, as a plugin's duplicate would start once its twin is off.
+  const names = judge(sources, 'interactive')
+    .filter(
+      ({ state, definition }) => ['loaded', 'pending', 'shadowed'].includes(state) && !definition.ruledOut,
+    )
+    .map(({ definition }) => definition.name);
+  plan.files.addTo(sources.switchedOff, [...new Set(names)]);
+  for (const name of names) plan.named.add(name);
+  plan.summary.push(`Disable all servers in ${project}`);
+}
+
+export function enableAll(plan: Plan, { project }: EditOf<'enable_all'>): void {
+  const { switchedOff } = sourcesOf(plan, project);
+  plan.files.removeFrom(switchedOff, (listed) => typeof listed === 'string');
+  for (const name of switchedOff.names) plan.named.add(name);
+  const left = judge(sourcesOf(plan, project), 'interactive').filter(
+    ({ state }) => state === 'pending' || state === 'disabled',
+  );
+  const names = [...new Set(left.map(({ definition }) => definition.name))].join(', ');
+  if (names)
+    plan.notes.add(`Servers that need approval or whose plugin is off are enabled one by one: ${names}.`);
+  plan.summary.push(`Enable all servers in ${project}`);
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import { own } from '../../common/own.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import type { Context } from '../context.ts';
+import { readGatehouseServers, runsTheSame } from '../gatehouse-servers.ts';
+import { spellSpot } from '../read/json-data.ts';
+import { recordsFile } from '../records.ts';
+import { backupOf, type Change, hashOf } from '../write/journal.ts';
+import type { Step } from './draft.ts';
+import { type Plan, startPlan } from './plan.ts';
+import { dropServer } from './release.ts';
+import { revertSteps } from './revert.ts';
+
+/** A file that nobody has touched since gets its old bytes back; any other has only our keys reverted. */
+function revertFiles(plan: Plan, change: Change): Step[] {
+  return change.files.flatMap((file) => {
+    const steps = change.steps.filter((step) => step.file === file.path);
+    const [now, backup] = [plan.files.read(file.path).bytes, backupOf(plan.paths, change, file)];
+    if (isDeepStrictEqual(now, backup)) return [];
+    if (hashOf(now) !== file.hashAfter) return revertSteps(plan.files, steps);
+    plan.files.replace(file.path, backup, { mode: file.modeBefore, spareFolder: steps[0]?.newFolder });
+    return [];
+  });
+}
+
+/** Takes back as much of a change as was made, whether all of it or, after a failure, a part. */
+export function planRollback(context: Context, change: Change): Plan & { overtaken: Step[] } {
+  const plan = startPlan(context);
+  const overtaken = revertFiles(plan, change);
+  for (const { name, entry } of change.serversAdded) dropServer(plan, name, entry);
+  return { ...plan, overtaken };
+}
+
+export function planUndo(context: Context, change: Change): Plan {
+  const { overtaken, ...plan } = planRollback(context, change);
+  const [first] = overtaken;
+  // Half an undo would leave a bridge with no server behind it, or lose the record of an original.
+  if (first && change.steps.some(({ file }) => file === recordsFile(plan.paths))) {
+    const remedy = 'Use release, adopt, connect or disconnect. Older changes can be undone by their id.';
+    throw new GatehouseError(
+      'conflict',
+      `This cannot be undone, as ${spellSpot(first)} has changed since.`,
+      remedy,
+    );
+  }
+  for (const step of overtaken) plan.notes.add(`${spellSpot(step)} has changed since, and stays as it is.`);
+
+  const ours = readGatehouseServers(plan.paths) ?? {};
+  for (const server of change.serversRemoved) {
+    const present = own(ours, server.name);
+    if (!present) plan.serversToAdd.push(server);
+    else if (!runsTheSame(present, server.entry))
+      throw new GatehouseError(
+        'conflict',
+        `This cannot be undone, as ${server.name} is now another server.`,
+        'Adopt it again.',
+      );
+  }
+  plan.summary.push(...change.summary.map((line) => `Undo: ${line}`));
+  return { ...plan, named: new Set(change.named), projects: new Set(change.projects) };
+}

@@ -1,0 +1,85 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { isObject } from '../../common/mcp.ts';
+import type { ClaudeProblem } from '../../contract/claude.ts';
+import { parseEntry } from '../resolve/entry.ts';
+import { type Definition, definitionsIn, type Verdict } from './definition.ts';
+import { BOM, type Files, ignoredFile, type JsonFile } from './files.ts';
+import { objectAt, spellPath, spellSpot, type Spot, stringAt, valueAt } from './json-data.ts';
+
+export interface PluginContents {
+  /** From `plugin.json`, which need not agree with the plugin's id. */
+  name: string | undefined;
+  /** Under their own short names. Of two with one name, the later counts. */
+  definitions: Definition[];
+  /** Set where Claude Code rejects the whole plugin. */
+  fault: Verdict | undefined;
+}
+
+const inlineServers = z.record(
+  z.string(),
+  z.unknown().refine((entry) => typeof parseEntry(entry) !== 'string'),
+);
+const declaredServers = z.union([z.string().regex(/^(\.\/|https?:)/), inlineServers]);
+const manifestSchema = z.looseObject({
+  name: z.string().regex(/^\S+$/),
+  version: z.string().optional(),
+  description: z.string().optional(),
+  author: z.looseObject({}).optional(),
+  mcpServers: z.union([declaredServers, z.array(declaredServers)]).optional(),
+});
+
+export const manifestIn = (root: string): string => path.join(root, '.claude-plugin', 'plugin.json');
+
+function manifestFault(manifest: JsonFile): Verdict | undefined {
+  const issue = manifestSchema.safeParse(manifest.data).error?.issues[0];
+  if (!manifest.bytes || !issue) return undefined;
+  const keys = manifest.fault ? [] : issue.path.slice(0, 1).map(String);
+  const fault = manifest.fault ?? `has no valid ${spellPath(keys)}`;
+  const reason = `Its plugin does not load: ${manifest.path} ${fault}.`;
+  return { state: 'invalid', reason, decidedBy: { file: manifest.path, path: keys } };
+}
+
+function readServerFile(file: JsonFile, problems: ClaudeProblem[]): Definition[] {
+  const fault = file.fault ?? (file.text.startsWith(BOM) ? 'starts with a byte order mark' : undefined);
+  if (!fault) return definitionsIn(file, isObject(file.data.mcpServers) ? ['mcpServers'] : [], 'plugin');
+  problems.push(ignoredFile(file.path, fault, 'Claude Code loads none of its servers.'));
+  return [];
+}
+
+/** `mcpServers` is an object, the path of a file, or a list of those. */
+function readDeclared(files: Files, root: string, spot: Spot, problems: ClaudeProblem[]): Definition[] {
+  const file = files.read(spot.file);
+  const declared = valueAt(file.data, spot.path);
+  if (Array.isArray(declared))
+    return declared.flatMap((_, index) =>
+      readDeclared(files, root, { ...spot, path: [...spot.path, index] }, problems),
+    );
+  if (typeof declared !== 'string') return definitionsIn(file, spot.path, 'plugin');
+  if (declared.endsWith('.json')) return readServerFile(files.read(path.resolve(root, declared)), problems);
+  const message = `${spellSpot(spot)} names a bundle, whose servers Gatehouse cannot list.`;
+  problems.push({ level: 'warning', file: spot.file, message, remedy: 'See /mcp in Claude Code.' });
+  return [];
+}
+
+/** `listing` is the plugin's entry in its marketplace, which stands in for a missing `plugin.json`. */
+export function readPluginContents(
+  files: Files,
+  root: string,
+  listing: Spot | undefined,
+  problems: ClaudeProblem[],
+): PluginContents {
+  const manifest = files.read(manifestIn(root));
+  const declarer = manifest.bytes || !listing ? { file: manifest.path, path: [] } : listing;
+  const declared = { file: declarer.file, path: [...declarer.path, 'mcpServers'] };
+  const found = [
+    ...readServerFile(files.read(path.join(root, '.mcp.json')), problems),
+    ...readDeclared(files, root, declared, problems),
+  ];
+  return {
+    name: stringAt(objectAt(files.read(declarer.file).data, declarer.path), ['name']),
+    // A manifest often names the `.mcp.json` that is read anyway.
+    definitions: [...new Map(found.map((definition) => [spellSpot(definition), definition])).values()],
+    fault: manifestFault(manifest),
+  };
+}

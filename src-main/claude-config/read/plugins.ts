@@ -1,0 +1,125 @@
+import path from 'node:path';
+import type { ClaudeProblem } from '../../contract/claude.ts';
+import type { Definition, Verdict } from './definition.ts';
+import type { Files } from './files.ts';
+import { objectAt, spellSpot, type Spot } from './json-data.ts';
+import type { Locations } from './locations.ts';
+import { manifestIn, readPluginContents } from './plugin-contents.ts';
+import { findInstalls, type Install, SKILLS_MARKETPLACE } from './plugin-installs.ts';
+import type { Place } from './project-place.ts';
+import { type Settings, strongest } from './settings.ts';
+
+export interface Plugin {
+  id: string;
+  name: string;
+  enabled: boolean;
+  reason: string;
+  decidedBy: Spot;
+  definitions: Definition[];
+}
+
+function switchOf(
+  install: Install,
+  settings: Settings[],
+  locations: Locations,
+): Pick<Plugin, 'enabled' | 'reason' | 'decidedBy'> {
+  const { id, root, onByDefault } = install;
+  const set = strongest(settings, 'enabledPlugins', id);
+  if (set) {
+    const enabled = set.value === true;
+    return {
+      enabled,
+      reason: `The plugin is switched ${enabled ? 'on' : 'off'} by ${spellSpot(set)}.`,
+      decidedBy: set,
+    };
+  }
+  if (onByDefault) {
+    const reason = `The plugin is on, as ${root} is in a skills folder.`;
+    return { enabled: true, reason, decidedBy: { file: manifestIn(root), path: [] } };
+  }
+  const decidedBy = { file: locations.userSettings, path: ['enabledPlugins', id] };
+  const reason = `The plugin is off: neither ${spellSpot(decidedBy)} nor the project’s settings switch it on.`;
+  return { enabled: false, reason, decidedBy };
+}
+
+function unusedCopies(files: Files, { root, unusedCopy }: Install, used: Definition[]): Definition[] {
+  if (!unusedCopy) return [];
+  const { decidedBy } = unusedCopy;
+  const reason = `Claude Code runs the copy in ${root}, because of ${spellSpot(decidedBy)}.`;
+  return readPluginContents(files, unusedCopy.root, undefined, [])
+    .definitions.filter((copy) => used.some(({ name }) => name === copy.name))
+    .map((copy) => ({ ...copy, ruledOut: { state: 'shadowed', reason, decidedBy } }));
+}
+
+/** Where plugins define one name twice, the later definition replaces the earlier. */
+function ruleOutReplaced(definitions: Definition[]): void {
+  const candidates = definitions.filter(({ ruledOut }) => !ruledOut);
+  const last = new Map(candidates.map((definition) => [definition.name, definition]));
+  for (const definition of candidates) {
+    const winner = last.get(definition.name);
+    if (winner && winner !== definition)
+      definition.ruledOut = {
+        state: 'shadowed',
+        reason: `Replaced by ${spellSpot(winner)}.`,
+        decidedBy: winner,
+      };
+  }
+}
+
+export function readPlugins(
+  files: Files,
+  locations: Locations,
+  place: Place,
+  settings: Settings[],
+  problems: ClaudeProblem[],
+): Plugin[] {
+  const namedIds = settings.flatMap(({ data }) => Object.keys(objectAt(data, ['enabledPlugins'])));
+  const plugins: Plugin[] = [];
+  for (const install of findInstalls(files, locations, place, namedIds, problems)) {
+    const { id, root, listing, needsApproval } = install;
+    const switched = switchOf(install, settings, locations);
+    const contents = readPluginContents(files, root, listing, switched.enabled ? problems : []);
+    const name = contents.name ?? id.replace(/@[^@]*$/, '');
+    const namesake = id.endsWith(`@${SKILLS_MARKETPLACE}`)
+      ? plugins.find((other) => other.enabled && other.name === name)
+      : undefined;
+    const ruledOut: Verdict | undefined = switched.enabled
+      ? (install.fault ??
+        contents.fault ??
+        (namesake && {
+          state: 'shadowed',
+          reason: `Another plugin named ${name} comes first: see ${spellSpot(namesake.decidedBy)}.`,
+          decidedBy: namesake.decidedBy,
+        }))
+      : { state: 'disabled', reason: switched.reason, decidedBy: switched.decidedBy };
+    const variables = {
+      CLAUDE_PLUGIN_ROOT: root,
+      CLAUDE_PLUGIN_DATA: path.join(locations.configFolder, 'plugins', 'data', id.replace(/[^\w-]/g, '-')),
+      CLAUDE_PROJECT_DIR: place.folder,
+    };
+    const copies = ruledOut ? [] : unusedCopies(files, install, contents.definitions);
+    const definitions = [...contents.definitions, ...copies].map((definition) => ({
+      ruledOut,
+      ...definition,
+      name: `plugin:${name}:${definition.name}`,
+      plugin: { id, variables },
+      needsApproval,
+    }));
+    plugins.push({ id, name, ...switched, definitions });
+  }
+  ruleOutReplaced(plugins.flatMap(({ definitions }) => definitions));
+
+  for (const id of new Set(namedIds)) {
+    const set = strongest(settings, 'enabledPlugins', id);
+    if (set?.value !== true || id.endsWith('@builtin') || plugins.some((plugin) => plugin.id === id))
+      continue;
+    const message = `${spellSpot(set)} switches on a plugin that is not installed for this project, so it does not load.`;
+    problems.push({
+      level: 'warning',
+      file: set.file,
+      message,
+      remedy: 'Install it with /plugin in Claude Code.',
+    });
+  }
+  return plugins;
+}

@@ -1,0 +1,77 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { GatehouseError } from '../../contract/errors.ts';
+import type { Locations } from './locations.ts';
+
+/** A folder that Claude Code starts in, and the files that follow from it. */
+export interface Place {
+  folder: string;
+  /** Its key under `projects`. */
+  key: string;
+  /** The checkout that holds the folder, if any. */
+  checkout: string | undefined;
+  /** The local settings that win and that receive approvals. */
+  localSettings: string;
+  /** The `.mcp.json` that new project servers go to. */
+  mcpFile: string;
+}
+
+/** The folder itself, then each one above it. */
+export function ancestorsOf(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
+}
+
+/** Follows links as far as the path exists. */
+export function realPathOf(file: string): string {
+  if (existsSync(file)) return realpathSync(file);
+  const parent = path.dirname(file);
+  return parent === file ? file : path.join(realPathOf(parent), path.basename(file));
+}
+
+export function isFolder(folder: string): boolean {
+  return existsSync(folder) && statSync(folder).isDirectory();
+}
+
+export function checkoutOf(folder: string): string | undefined {
+  return ancestorsOf(folder).find((ancestor) => existsSync(path.join(ancestor, '.git')));
+}
+
+/** Claude Code spells Windows keys with forward slashes. */
+export const keyOf = (folder: string): string => folder.split(path.sep).join('/');
+
+export const localSettingsIn = (folder: string): string =>
+  path.join(folder, '.claude', 'settings.local.json');
+
+/** A linked worktree counts as its main checkout. A submodule has no `commondir`, and counts as itself. */
+function mainCheckoutOf(checkout: string): string {
+  const pointer = path.join(checkout, '.git');
+  const gitFolder = isFolder(pointer)
+    ? undefined
+    : /^gitdir:(.+)/.exec(readFileSync(pointer, 'utf8'))?.[1]?.trim();
+  const commonPointer = gitFolder && path.resolve(checkout, gitFolder, 'commondir');
+  if (!commonPointer || !existsSync(commonPointer)) return checkout;
+  const common = realPathOf(
+    path.resolve(path.dirname(commonPointer), readFileSync(commonPointer, 'utf8').trim()),
+  );
+  return path.basename(common) === '.git' ? path.dirname(common) : common;
+}
+
+export function placeOf(project: string, { userHome }: Locations): Place {
+  if (!path.isAbsolute(project))
+    throw new GatehouseError('invalid_input', `${project} is not an absolute path.`, 'Give the whole path.');
+  if (!isFolder(project))
+    throw new GatehouseError('not_found', `There is no folder ${project}.`, 'Check the project’s path.');
+  const folder = realpathSync(project);
+  const checkout = checkoutOf(folder);
+  const root = checkout === undefined ? folder : mainCheckoutOf(checkout);
+  const home = realPathOf(userHome);
+  const hasOwnFile = existsSync(path.join(folder, '.mcp.json'));
+  return {
+    folder,
+    key: keyOf(root),
+    checkout,
+    localSettings: localSettingsIn(root === home ? folder : root),
+    mcpFile: path.join(hasOwnFile || checkout === home ? folder : (checkout ?? folder), '.mcp.json'),
+  };
+}

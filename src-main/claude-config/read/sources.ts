@@ -1,0 +1,137 @@
+import path from 'node:path';
+import { isObject } from '../../common/mcp.ts';
+import type { ClaudeProblem, ClaudeProject } from '../../contract/claude.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import { type Definition, definitionsIn } from './definition.ts';
+import { badFile, type Files, ignoredFile, type JsonFile } from './files.ts';
+import { objectAt, spellSpot, type Spot, stringsAt, valueAt } from './json-data.ts';
+import type { Locations } from './locations.ts';
+import { type Plugin, readPlugins } from './plugins.ts';
+import { ancestorsOf, keyOf, type Place } from './project-place.ts';
+import { readAllSettings, type Settings } from './settings.ts';
+
+/** Everything that bears on one folder's servers. The resolver needs nothing else. */
+export interface Sources {
+  place: Place;
+  trust: ClaudeProject['trust'];
+  /** The strongest first. */
+  definitions: Definition[];
+  plugins: Plugin[];
+  /** The weakest first. */
+  settings: Settings[];
+  switchedOff: Spot & { names: string[] };
+  /** `managed-mcp.json`, if there is one; it shuts out every other source. */
+  exclusiveFile: string | undefined;
+  /** What `${VAR}` can use before settings are laid over it. */
+  variables: Record<string, unknown>;
+  problems: ClaudeProblem[];
+}
+
+/** Claude Code does not start while this file is broken, so there is nothing to resolve or to edit. */
+export function readGlobalFile(files: Files, { globalFile, configFolder }: Locations): JsonFile {
+  const file = files.read(globalFile);
+  if (file.fault) throw badFile(globalFile, file.fault);
+  const backups = path.join(configFolder, 'backups');
+  const isBlank = file.bytes !== undefined && file.text.trim() === '';
+  if (
+    isBlank &&
+    files.namesIn(backups).some((name) => name.startsWith(`${path.basename(globalFile)}.backup.`))
+  ) {
+    const remedy = `It was left as it is. Restore it from ${backups}.`;
+    throw new GatehouseError(
+      'bad_file',
+      `${globalFile} is empty at line 1, column 1, but has backups.`,
+      remedy,
+    );
+  }
+  return file;
+}
+
+function trustOf(global: JsonFile, { key, folder, checkout }: Place): Sources['trust'] {
+  const isTrusted = (trusted: string): boolean =>
+    valueAt(global.data, ['projects', trusted, 'hasTrustDialogAccepted']) === true;
+  if (isTrusted(key)) return 'accepted';
+  return checkout === undefined && ancestorsOf(folder).map(keyOf).some(isTrusted) ? 'inherited' : 'none';
+}
+
+function readMcpFile(file: JsonFile, kind: 'project' | 'managed', problems: ClaudeProblem[]): Definition[] {
+  const lacksWrapper = Object.keys(file.data).length > 0 && !isObject(file.data.mcpServers);
+  const fault = file.fault ?? (lacksWrapper ? 'has no "mcpServers" object around its servers' : undefined);
+  if (fault) problems.push(ignoredFile(file.path, fault, 'Claude Code loads none of its servers.'));
+  return definitionsIn(file, ['mcpServers'], kind).map((found) => ({
+    ...found,
+    needsApproval: kind === 'project',
+  }));
+}
+
+/** Places where people put servers and switches in vain. */
+function misplacedKeys(
+  files: Files,
+  locations: Locations,
+  { folder }: Place,
+  settings: Settings[],
+): ClaudeProblem[] {
+  const strays = [locations.configFolder, path.join(folder, '.claude')].flatMap((inside) =>
+    ['.mcp.json', 'mcp.json'].map((name) => path.join(inside, name)),
+  );
+  const settingsFiles = settings.filter((source) => source.path.length === 0).map(({ file }) => file);
+  const check = (candidates: string[], key: string, remedy: string): ClaudeProblem[] =>
+    [...new Set(candidates)]
+      .filter((file) => Object.keys(files.read(file).data[key] ?? {}).length > 0)
+      .map((file) => ({
+        level: 'warning',
+        file,
+        message: `Claude Code does not read ${spellSpot({ file, path: [key] })}.`,
+        remedy,
+      }));
+  return [
+    ...check(
+      [...strays, ...settingsFiles],
+      'mcpServers',
+      'Add those servers to the user, local or project scope.',
+    ),
+    ...check(
+      [locations.globalFile, ...settingsFiles],
+      'disabledMcpServers',
+      'Switch those servers off for the project, or everywhere.',
+    ),
+  ];
+}
+
+export function readSources(
+  files: Files,
+  locations: Locations,
+  place: Place,
+  env: NodeJS.ProcessEnv,
+): Sources {
+  const global = readGlobalFile(files, locations);
+  const problems: ClaudeProblem[] = [];
+  const settings = readAllSettings(files, locations, place, problems);
+  const plugins = readPlugins(files, locations, place, settings, problems);
+  const exclusive = files.read(path.join(locations.managedFolder, 'managed-mcp.json'));
+  const definitions = [
+    ...readMcpFile(exclusive, 'managed', problems),
+    ...settings
+      .filter(({ scope }) => scope === 'managed')
+      .toReversed()
+      .flatMap(({ file }) => definitionsIn(files.read(file), ['managedMcpServers'], 'managed')),
+    ...definitionsIn(global, ['projects', place.key, 'mcpServers'], 'local'),
+    ...ancestorsOf(place.folder).flatMap((folder) =>
+      readMcpFile(files.read(path.join(folder, '.mcp.json')), 'project', problems),
+    ),
+    ...definitionsIn(global, ['mcpServers'], 'user'),
+    ...plugins.flatMap((plugin) => plugin.definitions),
+  ];
+  const offPath = ['projects', place.key, 'disabledMcpServers'];
+  return {
+    place,
+    trust: trustOf(global, place),
+    definitions,
+    plugins,
+    settings,
+    switchedOff: { file: global.path, path: offPath, names: stringsAt(global.data, offPath) },
+    exclusiveFile: exclusive.bytes && exclusive.path,
+    variables: { ...env, ...objectAt(global.data, ['env']) },
+    problems: [...problems, ...misplacedKeys(files, locations, place, settings)],
+  };
+}

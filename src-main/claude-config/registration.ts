@@ -1,0 +1,48 @@
+/** What `connect` puts in Claude's files, and how to recognise it. */
+import { launcherCommandLine, launcherPath } from '../common/launcher.ts';
+import type { Paths } from '../common/paths.ts';
+import type { Context } from './context.ts';
+import { listAt, stringAt } from './read/json-data.ts';
+import { keyOf } from './read/project-place.ts';
+
+export interface OwnServer {
+  name: string;
+  args: string[];
+}
+
+export const PROXY_SERVER: OwnServer = { name: 'gatehouse', args: ['mcp'] };
+export const MEMORY_SERVER: OwnServer = { name: 'gatehouse-memory', args: ['memory', 'mcp'] };
+
+/** Above the longest approval timeout that config.json takes, a week, so that ours always ends the wait. */
+const APPROVAL_HOOK_SECONDS = 605_000;
+
+/** The later events tell Gatehouse that a request was answered in the terminal. */
+export const APPROVAL_HOOKS = {
+  PermissionRequest: { timeout: APPROVAL_HOOK_SECONDS },
+  PostToolUse: { async: true },
+  PostToolUseFailure: { async: true },
+  SessionEnd: {},
+};
+export const MEMORY_HOOKS = { SessionStart: {} };
+
+export function isOurHook(paths: Paths, hook: unknown): boolean {
+  return stringAt(hook, ['command'])?.startsWith(launcherCommandLine(paths, ['hook'])) ?? false;
+}
+
+export function hasHook({ files, locations, paths }: Context, event: string): boolean {
+  return listAt(files.read(locations.userSettings).data, ['hooks', event]).some((group) =>
+    listAt(group, ['hooks']).some((hook) => isOurHook(paths, hook)),
+  );
+}
+
+export function askRules(paths: Paths): string[] {
+  // In a rule, an absolute path starts with two slashes and a drive is a folder.
+  const home = `/${keyOf(paths.home).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`)}/**`;
+  return [
+    'Bash(gatehouse:*)',
+    'Bash(npx gatehouse:*)',
+    `Bash(${launcherPath(paths)}:*)`,
+    `Read(${home})`,
+    `Edit(${home})`,
+  ];
+}

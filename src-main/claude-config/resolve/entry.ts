@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { isObject } from '../../common/mcp.ts';
+import { own } from '../../common/own.ts';
+import { spellPath } from '../read/json-data.ts';
+
+export const RESERVED_NAMES = ['workspace', 'claude-in-chrome', 'computer-use'];
+
+const textMap = z.record(z.string(), z.string()).optional();
+/** Keys that tell Claude Code how to use a server, whatever runs it. */
+export const clientKeysSchema = z.object({
+  timeout: z.number().positive().optional(),
+  alwaysLoad: z.boolean().optional(),
+});
+const stdioSchema = clientKeysSchema.extend({
+  type: z.literal('stdio').optional(),
+  command: z.string().min(1),
+  args: z.array(z.string()).optional(),
+  env: textMap,
+});
+const remoteSchema = clientKeysSchema.extend({
+  type: z.enum(['http', 'streamable-http', 'sse', 'ws']),
+  url: z.string(),
+  headers: textMap,
+  headersHelper: z.string().optional(),
+  oauth: z.looseObject({ clientId: z.string().optional(), callbackPort: z.number().optional() }).optional(),
+});
+
+/** The keys of an entry that Claude Code acts on. */
+export type Entry = z.infer<typeof stdioSchema> | z.infer<typeof remoteSchema>;
+export type Variables = Readonly<Record<string, unknown>>;
+
+/** The entry, or why Claude Code skips it. */
+export function parseEntry(entry: unknown): Entry | string {
+  if (!isObject(entry)) return 'it is not an object';
+  if (entry.type === undefined && entry.command === undefined)
+    return entry.url === undefined ? 'it has no "command"' : 'it has a "url" but no "type", such as "http"';
+  const parsed = (entry.type === undefined || entry.type === 'stdio' ? stdioSchema : remoteSchema).safeParse(
+    entry,
+  );
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  if (issue?.path[0] === 'type') return 'its "type" is none of stdio, http, streamable-http, sse and ws';
+  return `its ${spellPath(issue?.path ?? [])} is wrong (${issue?.message.replace(/^Invalid input: /, '') ?? ''})`;
+}
+
+export const REFERENCE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+export function expandText(text: string, variables: Variables): string {
+  return text.replace(REFERENCE, (literal, name: string, fallback: string | undefined) => {
+    const value = own(variables, name);
+    return value === undefined
+      ? (fallback ?? literal)
+      : typeof value === 'string'
+        ? value
+        : JSON.stringify(value);
+  });
+}
+
+/** The variables that an entry needs and that have neither a value nor a default. */
+export function unsetVariables(entry: Entry, variables: Variables): string[] {
+  const texts =
+    'command' in entry
+      ? [entry.command, ...(entry.args ?? []), ...Object.values(entry.env ?? {})]
+      : [entry.url, ...Object.values(entry.headers ?? {})];
+  const references = texts.flatMap((text) => [...text.matchAll(REFERENCE)]);
+  const needed = references.flatMap(([, name = '', fallback]) => (fallback === undefined ? name : []));
+  return [...new Set(needed)].filter((name) => own(variables, name) === undefined);
+}
+
+/** What Claude Code starts or connects to; policy and the search for duplicates look only at this. */
+export type Endpoint = { argv: string[] } | { url: string };
+
+export function endpointOf(entry: Entry, variables: Variables): Endpoint {
+  if ('url' in entry) return { url: expandText(entry.url, variables) };
+  return { argv: [entry.command, ...(entry.args ?? [])].map((word) => expandText(word, variables)) };
+}
+
+export function signatureOf(endpoint: Endpoint): string {
+  if ('argv' in endpoint) return JSON.stringify(endpoint.argv);
+  const url = URL.parse(endpoint.url);
+  return url ? url.origin + url.pathname.replace(/\/$/, '') + url.search : endpoint.url;
+}

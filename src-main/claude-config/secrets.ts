@@ -1,0 +1,105 @@
+/** Replaces the literal secrets in a server entry, to mask them or to move them out of a shared file. */
+import { isObject, type JsonObject } from '../common/mcp.ts';
+import { literalSecretsOf, looksSecret } from '../common/secret-values.ts';
+import { REFERENCE } from './resolve/entry.ts';
+
+/** Gets the secret and the name it stands under, and returns what to write in its place. */
+type Replace = (secret: string, label: string) => string;
+
+interface Found {
+  at: number;
+  value: string;
+  label: string;
+}
+
+/** A long run of letters and digits with no word breaks, as keys of unknown issuers are and names are not. */
+const OPAQUE = /(?<![\w${-])(?=[\w-]{0,40}?(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20})[\w-]+/gi;
+const PATH_OR_DIGEST = /^[/~.]|^[a-z]:\\|@sha256:/i;
+/** A shorter secret, such as the password "postgres", is not looked for under other names. */
+const DISTINCTIVE_LENGTH = 12;
+
+const flagName = (word: unknown): string =>
+  typeof word === 'string' ? (/^--?([\w-]+)$/.exec(word)?.[1] ?? '') : '';
+
+function secretsIn(label: string, text: string): Found[] {
+  const known = literalSecretsOf({ env: { [label]: text }, args: [text] }).map(({ value, key, lead }) => {
+    const led = text.indexOf(lead + value);
+    return { at: led === -1 ? text.indexOf(value) : led + lead.length, value, label: label || key || lead };
+  });
+  const defaults = [...text.matchAll(REFERENCE)].flatMap(
+    ({ 0: value, 1: name = '', 2: fallback = '', index }) =>
+      looksSecret(name, fallback) || looksSecret(label, fallback) ? [{ at: index, value, label: name }] : [],
+  );
+  const opaque = PATH_OR_DIGEST.test(text) ? [] : [...text.matchAll(OPAQUE)];
+  return [...known, ...defaults, ...opaque.map(({ 0: value, index }) => ({ at: index, value, label }))];
+}
+
+function replaceFound(text: string, found: Found[], replace: Replace): string {
+  let [result, done] = ['', 0];
+  for (const { at, value, label } of found.toSorted(
+    (a, b) => a.at - b.at || b.value.length - a.value.length,
+  )) {
+    if (at < done) continue;
+    result += text.slice(done, at) + replace(value, label || 'key');
+    done = at + value.length;
+  }
+  return result + text.slice(done);
+}
+
+/** Maps every text that Claude Code expands variables in, with the variable, header or flag it stands under. */
+function mapTexts(entry: JsonObject, change: (label: string, text: string) => string): JsonObject {
+  const inValue = (label: string, value: unknown): unknown =>
+    typeof value === 'string' ? change(label, value) : value;
+  const inMap = (map: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(map).map(([key, value]) => [key, inValue(key, value)]));
+  const inArgument = (word: unknown, index: number, words: unknown[]): unknown =>
+    inValue(String(word).startsWith('-') ? '' : flagName(words[index - 1]), word);
+  const { command, args, env, url, headers } = entry;
+  return {
+    ...entry,
+    ...(command !== undefined && { command: inValue('', command) }),
+    ...(Array.isArray(args) && { args: args.map(inArgument) }),
+    ...(isObject(env) && { env: inMap(env) }),
+    ...(url !== undefined && { url: inValue('', url) }),
+    ...(isObject(headers) && { headers: inMap(headers) }),
+  };
+}
+
+export function replaceSecrets(entry: JsonObject, replace: Replace, alsoSecret: string[] = []): JsonObject {
+  const distinctive = literalSecretsOf(entry).filter(({ value }) => value.length >= DISTINCTIVE_LENGTH);
+  return mapTexts(entry, (label, text) => {
+    if (text !== '' && alsoSecret.some((name) => (flagName(name) || name) === label))
+      return replace(text, label);
+    const repeated = distinctive.flatMap(({ value, key }) =>
+      [...text.matchAll(new RegExp(value.replace(/\W/g, '\\$&'), 'g'))].map(({ index }) => ({
+        at: index,
+        value,
+        label: key,
+      })),
+    );
+    return replaceFound(text, [...secretsIn(label, text), ...repeated], replace);
+  });
+}
+
+const JSON_STRING = /"((?:[^"\\\r\n]|\\.)*)"(\s*:)?/g;
+
+/** Masks secrets in pieces of JSON text. Each keeps one number throughout, so that a diff still shows a change. */
+export function createJsonMask(): (text: string) => string {
+  const numbers = new Map<string, number>();
+  const mask: Replace = (secret) => {
+    const number = numbers.get(secret) ?? numbers.size + 1;
+    numbers.set(secret, number);
+    return `‹secret ${number}›`;
+  };
+  return (text) => {
+    let [label, labelEnd] = ['', 0];
+    return text.replace(JSON_STRING, (whole, content: string, colon: string | undefined, at: number) => {
+      const isLabelled = /^[\s,]*$/.test(text.slice(labelEnd, at)) && !content.startsWith('-');
+      const masked = colon
+        ? whole
+        : `"${replaceFound(content, secretsIn(isLabelled ? label : '', content), mask)}"`;
+      [label, labelEnd] = [colon ? content : flagName(content), at + whole.length];
+      return masked;
+    });
+  };
+}

@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { launcherPath } from '../common/launcher.ts';
+import type { ClaudeProblem, ClaudeStatus } from '../contract/claude.ts';
+import { toFailure } from '../contract/errors.ts';
+import type { Context } from './context.ts';
+import { driftOf } from './drift.ts';
+import { launcherArguments, readGatehouseServers } from './gatehouse-servers.ts';
+import { listDesktop } from './listing.ts';
+import { objectAt, stringAt, stringsAt } from './read/json-data.ts';
+import { readManagedSettings, readSettings, strongest } from './read/settings.ts';
+import { readGlobalFile } from './read/sources.ts';
+import { adoptionsIn } from './records.ts';
+import {
+  APPROVAL_HOOKS,
+  askRules,
+  hasHook,
+  MEMORY_HOOKS,
+  MEMORY_SERVER,
+  type OwnServer,
+  PROXY_SERVER,
+} from './registration.ts';
+import { readChanges } from './write/journal.ts';
+
+function connectionOf(context: Context): ClaudeStatus['connected'] {
+  const { files, locations, paths } = context;
+  const hasServer = (file: string, { args }: OwnServer): boolean =>
+    Object.values(objectAt(files.read(file).data, ['mcpServers'])).some((entry) =>
+      isDeepStrictEqual(launcherArguments(paths, entry), args),
+    );
+  const hasHooks = (hooks: object): boolean => Object.keys(hooks).every((event) => hasHook(context, event));
+  const asked = stringsAt(files.read(locations.userSettings).data, ['permissions', 'ask']);
+  return {
+    proxy: hasServer(locations.globalFile, PROXY_SERVER),
+    approvals: hasHooks(APPROVAL_HOOKS),
+    memory: hasServer(locations.globalFile, MEMORY_SERVER) && hasHooks(MEMORY_HOOKS),
+    desktop: hasServer(locations.desktopFile, PROXY_SERVER),
+    ask_rules: askRules(paths).every((rule) => asked.includes(rule)),
+  };
+}
+
+function problemsOf(context: Context, uses: { launcher: boolean; hooks: boolean }): ClaudeProblem[] {
+  const { files, locations, paths } = context;
+  const problems = [...listDesktop(context).problems];
+  const report = (file: string, message: string, remedy: string): void =>
+    void problems.push({ level: 'error', file, message, remedy });
+  try {
+    readGlobalFile(files, locations);
+  } catch (error) {
+    report(locations.globalFile, toFailure(error).message, toFailure(error).remedy);
+  }
+  const user = readSettings(files, locations.userSettings, 'user', problems);
+  const managed = readManagedSettings(files, locations, problems);
+  for (const stop of [
+    strongest([user, ...managed], 'disableAllHooks'),
+    strongest(managed, 'allowManagedHooksOnly'),
+  ]) {
+    if (uses.hooks && stop?.value === true)
+      report(
+        stop.file,
+        `Gatehouse’s hooks do not run, because of ${stop.path.join('.')} in ${stop.file}.`,
+        'Remove that key.',
+      );
+  }
+  if (uses.launcher && !existsSync(launcherPath(paths)))
+    report(
+      launcherPath(paths),
+      `Claude runs ${launcherPath(paths)}, which is missing.`,
+      'Run "gatehouse claude connect" again.',
+    );
+  if (readChanges(paths).some(({ state }) => state === 'writing'))
+    report(
+      paths.backups,
+      'A change to Claude’s files is unfinished.',
+      'The next change, or starting Gatehouse, rolls it back.',
+    );
+  return problems;
+}
+
+export function statusOf(context: Context): ClaudeStatus {
+  const { files, locations, paths } = context;
+  const ours = readGatehouseServers(paths) ?? {};
+  const connected = connectionOf(context);
+  const adoptions = adoptionsIn(context).map((record) => {
+    const { name, scope, project, server } = record;
+    return { name, scope, project, server, drift: driftOf(context, record, ours) };
+  });
+  const hooks = connected.approvals || connected.memory;
+  return {
+    file: locations.globalFile,
+    found: existsSync(locations.globalFile),
+    desktop_file: locations.desktopFile,
+    desktop_found: existsSync(locations.desktopFile),
+    connected,
+    default_mode: stringAt(files.read(locations.userSettings).data, ['permissions', 'defaultMode']) ?? null,
+    adoptions,
+    problems: problemsOf(context, {
+      hooks,
+      launcher: hooks || connected.proxy || connected.desktop || adoptions.length > 0,
+    }),
+  };
+}

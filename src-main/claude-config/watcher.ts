@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { type Stats, unwatchFile, watchFile } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+
+const POLL_MS = 1000;
+const MOST_FILES = 600;
+const SETTLE_MS = 50;
+const KEYS_THAT_MATTER = /mcp|^env$|^hasTrustDialogAccepted$/i;
+
+/** Sessions write statistics to `.claude.json` all day; this changes only when servers may have. */
+async function digestOf(globalFile: string): Promise<string> {
+  const relevant = (data: object): unknown[] =>
+    Object.entries(data).filter(([key]) => KEYS_THAT_MATTER.test(key));
+  const data = JSON.parse((await readFile(globalFile, 'utf8')).trimStart()) as {
+    projects?: Record<string, object>;
+  };
+  const projects = Object.entries(data.projects ?? {}).map(([key, project]) => [key, relevant(project)]);
+  return createHash('sha256')
+    .update(JSON.stringify([relevant(data), projects]))
+    .digest('hex');
+}
+
+/**
+ * Tells when a file that an answer rested on changes. It polls, because most of these files do not exist,
+ * and the others are replaced by renames or reached through links.
+ */
+export class FileWatcher {
+  readonly #globalFile: string;
+  readonly #onChange: () => void;
+  /** The least recently read first. */
+  readonly #listeners = new Map<string, (now: Stats, before: Stats) => void>();
+  #digest: string | undefined;
+  #settling: NodeJS.Timeout | undefined;
+
+  constructor(globalFile: string, onChange: () => void) {
+    this.#globalFile = globalFile;
+    this.#onChange = onChange;
+  }
+
+  add(files: string[]): void {
+    for (const file of files) {
+      const listener = this.#listeners.get(file) ?? this.#watch(file);
+      this.#listeners.delete(file);
+      this.#listeners.set(file, listener);
+    }
+    this.#forget([...this.#listeners.keys()].slice(0, -MOST_FILES).filter((file) => !files.includes(file)));
+  }
+
+  close(): void {
+    clearTimeout(this.#settling);
+    this.#forget([...this.#listeners.keys()]);
+  }
+
+  #watch(file: string): (now: Stats, before: Stats) => void {
+    const listener = (now: Stats, before: Stats): void => {
+      // A missing file is reported once at the start.
+      if (now.ino !== 0 || before.ino !== 0) void this.#changed(file);
+    };
+    watchFile(file, { interval: POLL_MS, persistent: false }, listener);
+    return listener;
+  }
+
+  #forget(files: string[]): void {
+    for (const file of files) {
+      unwatchFile(file, this.#listeners.get(file));
+      this.#listeners.delete(file);
+    }
+  }
+
+  async #changed(file: string): Promise<void> {
+    if (file === this.#globalFile) {
+      const last = this.#digest;
+      this.#digest = await digestOf(file).catch(() => undefined);
+      if (last !== undefined && last === this.#digest) return;
+    }
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(this.#onChange, SETTLE_MS).unref();
+  }
+}

@@ -1,0 +1,133 @@
+/** Carries out a plan, all of it or none. */
+import { accessSync, constants, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { withFileLock } from '../../common/file-lock.ts';
+import { writeLauncher } from '../../common/launcher.ts';
+import { own } from '../../common/own.ts';
+import { explain, GatehouseError } from '../../contract/errors.ts';
+import type { Call } from '../../contract/index.ts';
+import type { Caller } from '../../contract/operation.ts';
+import type { Context } from '../context.ts';
+import { readGatehouseServers } from '../gatehouse-servers.ts';
+import type { FileChange } from '../plan/draft.ts';
+import type { Plan } from '../plan/plan.ts';
+import { planRollback } from '../plan/undo.ts';
+import { readBytes } from '../read/files.ts';
+import { journalFolder } from '../read/locations.ts';
+import { beginChange, type Change, discardChange, pruneChanges, readChanges, saveChange } from './journal.ts';
+import { PRIVATE_FILE, removeFile, replaceFile, targetOfWrite } from './replace-file.ts';
+
+export interface Writer {
+  /** Reads the disk afresh. */
+  open: () => Context;
+  call: Call;
+  caller: Caller;
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Holds our own lock, then the two that Claude Code takes, and first rolls back what a crash cut short. */
+export function withLocks<Result>(writer: Writer, work: () => Promise<Result>): Promise<Result> {
+  const { paths, locations } = writer.open();
+  mkdirSync(journalFolder(paths), { recursive: true, mode: 0o700 });
+  const claudes = [locations.globalFile, locations.userSettings].filter((file) =>
+    isWritable(path.dirname(file)),
+  );
+  const recoverAndWork = async (): Promise<Result> => {
+    for (const change of readChanges(paths)) if (change.state === 'writing') await rollBack(writer, change);
+    return work();
+  };
+  const locked = [journalFolder(paths), ...claudes].reduceRight(
+    (inner, file) => () => withFileLock(file, inner),
+    recoverAndWork,
+  );
+  return locked();
+}
+
+function writeChange({ before, after, mode, spareFolder }: FileChange): void {
+  // Project files have no lock, and editors take none.
+  if (!isDeepStrictEqual(readBytes(before.path), before.bytes))
+    throw new GatehouseError(
+      'conflict',
+      `Another program has just changed ${before.path}.`,
+      'Nothing was changed. Try again.',
+    );
+  const isShared = ['.mcp.json', 'exclude'].includes(path.basename(before.path));
+  if (after.bytes)
+    replaceFile(before.path, after.bytes, { mode, modeIfNew: isShared ? undefined : PRIVATE_FILE });
+  else removeFile(before.path, spareFolder);
+}
+
+async function rollBack(writer: Writer, change: Change): Promise<void> {
+  const plan = planRollback(writer.open(), change);
+  plan.files.verify();
+  for (const file of plan.files.changes.toReversed()) writeChange(file);
+  for (const name of plan.serversToRemove) await writer.call('server.remove', { name }, writer.caller);
+  discardChange(plan.paths, change.id);
+}
+
+/** Comes last and cannot fail the change: Claude's files no longer need these servers. */
+async function removeServers({ call, caller }: Writer, plan: Plan, change: Change): Promise<string[]> {
+  const ours = readGatehouseServers(plan.paths) ?? {};
+  const notes: string[] = [];
+  for (const name of plan.serversToRemove) {
+    try {
+      const entry = own(ours, name);
+      // The mode in force, so that an undo lifts no hold.
+      const { startup_mode: mode } = await call('server.get', { name }, caller);
+      if (entry)
+        change.serversRemoved.push({ name, entry, trust: mode === 'active' || mode === 'lazy_loading' });
+      saveChange(plan.paths, change);
+      await call('server.remove', { name }, caller);
+    } catch (error) {
+      notes.push(`${name} could not be removed from Gatehouse. ${explain(error)}`);
+    }
+  }
+  return notes;
+}
+
+function assertDistinctFiles(plan: Plan): void {
+  const targets = plan.files.changes.map(({ before }) => targetOfWrite(before.path));
+  const twice = targets.find((target, index) => targets.indexOf(target) !== index);
+  if (twice !== undefined)
+    throw new GatehouseError(
+      'conflict',
+      `Two of the files to change are both links to ${twice}.`,
+      'Make these edits one at a time.',
+    );
+}
+
+/** Needs `withLocks`. Pass the change that the plan undoes, if it does. */
+export async function commit(
+  writer: Writer,
+  plan: Plan,
+  undone?: Change,
+): Promise<{ id: string; notes: string[] }> {
+  const { paths } = plan;
+  plan.files.verify();
+  assertDistinctFiles(plan);
+  const change = beginChange(plan);
+  try {
+    for (const server of plan.serversToAdd) await writer.call('server.add', server, writer.caller);
+    if (plan.needsLauncher) writeLauncher(paths);
+    for (const file of plan.files.changes) writeChange(file);
+    change.state = undone ? 'closed' : 'done';
+    saveChange(paths, change);
+  } catch (error) {
+    // If even this fails, the journal stays, and the next change or start tries again.
+    await rollBack(writer, change).catch(() => undefined);
+    throw error;
+  }
+  if (undone) saveChange(paths, { ...undone, state: 'closed' });
+  const notes = await removeServers(writer, plan, change);
+  pruneChanges(paths);
+  return { id: change.id, notes };
+}

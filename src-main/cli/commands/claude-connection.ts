@@ -1,0 +1,132 @@
+import { type Command, Option } from 'commander';
+import type { ClaudeEdit, EditOf } from '../../contract/claude-edits.ts';
+import { confirm, warn } from '../terminal.ts';
+import { type ScopedOptions, scopeOption } from './claude-definitions.ts';
+import {
+  CLI,
+  editCommand,
+  type EditOptions,
+  openEditor,
+  projectOf,
+  runEdits,
+  wrongUsage,
+} from './claude-run.ts';
+
+interface AskRuleOptions extends EditOptions {
+  askRules?: boolean;
+}
+
+interface ConnectOptions extends AskRuleOptions {
+  proxy?: boolean;
+  approvals?: boolean;
+  memory?: boolean;
+  desktop?: boolean;
+  defaultMode?: boolean;
+}
+
+interface AdoptOptions extends AskRuleOptions, ScopedOptions {
+  trust?: boolean;
+  share?: EditOf<'adopt'>['share'];
+}
+
+const ASK_RULES_HELP = 'make Claude ask before it runs Gatehouse’s commands or touches its files';
+
+const canAsk = (options: EditOptions): boolean => process.stdin.isTTY && !options.yes && !options.dryRun;
+
+/** `--yes` agrees to the change that was asked for, and to no extra. */
+async function offer(options: EditOptions, question: string): Promise<boolean> {
+  return (
+    canAsk(options) &&
+    confirm(options, question).then(
+      () => true,
+      () => false,
+    )
+  );
+}
+
+async function wantsAskRules(options: AskRuleOptions): Promise<boolean> {
+  if (options.askRules) return true;
+  if ((await (await openEditor())['claude.status']({}, CLI)).connected.ask_rules) return false;
+  const risk = 'Claude can run Gatehouse’s commands like any other program, and so approve things itself.';
+  if (!canAsk(options) && !options.json)
+    warn(`${risk} --ask-rules adds permissions.ask rules against that.\n`);
+  return offer(options, `${risk} Make it ask you first?`);
+}
+
+async function connect(options: ConnectOptions): Promise<void> {
+  const { proxy, approvals, memory, desktop } = options;
+  if (![proxy, approvals, memory, desktop, options.askRules, options.defaultMode].includes(true))
+    throw wrongUsage('Say what to connect.', 'Pass any of --proxy, --approvals, --memory and --desktop.');
+  const { default_mode: mode } = await (await openEditor())['claude.status']({}, CLI);
+  const rarelyAsks = approvals && (mode ?? 'auto') === 'auto';
+  const defaultMode =
+    options.defaultMode ??
+    (rarelyAsks &&
+      (await offer(options, 'Claude Code starts in auto mode, which rarely asks. Make it ask?')));
+  const askRules = await wantsAskRules(options);
+  await runEdits(options, [
+    { action: 'connect', proxy, approvals, memory, desktop, default_mode: defaultMode, ask_rules: askRules },
+  ]);
+}
+
+async function adopt(names: string[], options: AdoptOptions): Promise<void> {
+  const { scope, trust, share } = options;
+  const edits = names.map((name): ClaudeEdit => ({
+    action: 'adopt',
+    project: projectOf(options),
+    name,
+    scope,
+    trust,
+    share,
+  }));
+  if (await wantsAskRules(options)) edits.push({ action: 'connect', ask_rules: true });
+  await runEdits(options, edits);
+}
+
+export function addConnectionCommands(claude: Command): void {
+  editCommand(claude, 'adopt <names...>', 'Put servers behind Gatehouse; Claude’s names for them stay')
+    .addOption(scopeOption())
+    .option('--trust', 'trust the tools they list now, in place of quarantine')
+    .addOption(
+      new Option('--share <who>', 'who shares one instance (default for stdio: project)').choices([
+        'all',
+        'project',
+        'client',
+      ]),
+    )
+    .option('--ask-rules', ASK_RULES_HELP)
+    .action(adopt);
+
+  editCommand(claude, 'release [names...]', 'Give adopted servers back to Claude, exactly as they were')
+    .addOption(scopeOption())
+    .option('--all', 'every adopted server, in every project')
+    .action((names: string[], options: ScopedOptions & { all?: boolean }) => {
+      if (names.length > 0 === Boolean(options.all))
+        throw wrongUsage('Say what to release.', 'Give names, or --all.');
+      const byName = names.map((name): ClaudeEdit => ({
+        action: 'release',
+        project: projectOf(options),
+        name,
+        scope: options.scope,
+      }));
+      return runEdits(options, options.all ? [{ action: 'release_all' }] : byName);
+    });
+
+  editCommand(claude, 'connect', 'Register Gatehouse itself with Claude')
+    .option('--proxy', 'give Claude Code every Gatehouse server')
+    .option('--approvals', 'relay Claude Code’s permission prompts')
+    .option('--memory', 'the memory tools, and memories at the start of each session')
+    .option('--desktop', 'give Claude Desktop every Gatehouse server, and with --memory those tools')
+    .option('--default-mode', 'set permissions.defaultMode to "default", as auto mode rarely asks')
+    .option('--ask-rules', ASK_RULES_HELP)
+    .action(connect);
+
+  editCommand(claude, 'disconnect', 'Remove all that connect added')
+    .option('--release', 'release every adopted server too')
+    .action((options: EditOptions & { release?: boolean }) =>
+      runEdits(options, [
+        ...(options.release ? [{ action: 'release_all' } as const] : []),
+        { action: 'disconnect' },
+      ]),
+    );
+}

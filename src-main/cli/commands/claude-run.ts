@@ -1,0 +1,75 @@
+/** Runs the `claude` commands in this process, whose folder and environment are the ones Claude Code would have. */
+import path from 'node:path';
+import type { Command } from 'commander';
+import type { Editor } from '../../claude-config/editor.ts';
+import { resolvePaths } from '../../common/paths.ts';
+import { type ClaudeEdit, claudeEditSchema } from '../../contract/claude-edits.ts';
+import type { ClaudeApplied, ClaudePreview } from '../../contract/claude.ts';
+import { GatehouseError } from '../../contract/errors.ts';
+import type { Caller } from '../../contract/operation.ts';
+import { call } from '../call.ts';
+import { change, type ChangeOptions, confirm, print, report, warn } from '../terminal.ts';
+import { describeOutcome, describePreview } from './claude-text.ts';
+
+export const CLI: Caller = { face: 'cli' };
+
+export interface EditOptions extends ChangeOptions {
+  project?: string;
+  dryRun?: boolean;
+}
+
+export async function openEditor(): Promise<Editor['handlers']> {
+  const { createEditor } = await import('../../claude-config/editor.ts');
+  return createEditor({ env: process.env, paths: resolvePaths(process.env), call }).handlers;
+}
+
+export const projectOf = (options: { project?: string }): string => path.resolve(options.project ?? '.');
+
+export const withProject = (command: Command): Command =>
+  command.option('--project <dir>', 'the folder that Claude Code starts in (default: this one)');
+
+export function editCommand(parent: Command, usage: string, description: string): Command {
+  return withProject(change(parent, usage, description)).option(
+    '--dry-run',
+    'show the change and write nothing',
+  );
+}
+
+export function wrongUsage(message: string, remedy: string): GatehouseError {
+  return new GatehouseError('invalid_input', message, remedy);
+}
+
+/** Shows a change, asks, and makes it. With `--json`, only the result goes to standard output. */
+export async function previewThen(
+  options: EditOptions,
+  preview: ClaudePreview,
+  write: () => Promise<ClaudeApplied> | ClaudeApplied,
+): Promise<void> {
+  if (options.dryRun)
+    return report(options, preview, (shown) => `${describePreview(shown)}\n\nNothing was written.`);
+  if (preview.changed) {
+    if (!options.json) print(describePreview(preview));
+    else if (!options.yes) warn(describePreview(preview));
+    await confirm(options, 'Make this change?');
+  }
+  report(options, await write(), (applied) => {
+    if (!preview.changed) return `${describeOutcome(applied)}\n\nNothing had to change.`.trimStart();
+    return ['', ...applied.notes.filter((note) => !preview.notes.includes(note)), 'Done.'].join('\n');
+  });
+}
+
+export async function runEdits(options: EditOptions, batch: ClaudeEdit[]): Promise<void> {
+  const edits = batch.map((edit) => {
+    const { data, error } = claudeEditSchema.safeParse(edit);
+    if (data) return data;
+    throw wrongUsage(
+      error.issues.map((issue) => `Bad ${issue.path.join('.')}: ${issue.message}.`).join(' '),
+      'See --help.',
+    );
+  });
+  const editor = await openEditor();
+  const preview = await editor['claude.preview']({ edits }, CLI);
+  // With --yes nobody weighed the preview, so a file that changed meanwhile is no reason to stop.
+  const expect = options.yes ? undefined : preview.fingerprint;
+  await previewThen(options, preview, () => editor['claude.apply']({ edits, expect }, CLI));
+}
