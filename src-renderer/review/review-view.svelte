@@ -1,5 +1,113 @@
 <script lang="ts">
-  import { EmptyState, Page } from '../ui/index.ts';
+  import CheckCheck from '@lucide/svelte/icons/check-check';
+  import ShieldCheck from '@lucide/svelte/icons/shield-check';
+  import { cleanHashes, hashesWaiting, type ReviewSummary } from '../../src-main/contract/quarantine.ts';
+  import type { Level } from '../../src-main/contract/servers.ts';
+  import { call, go, live, plural, route } from '../lib/index.ts';
+  import { Button, EmptyState, ListDetail, Loaded, Page, Status, Tabs, VirtualList } from '../ui/index.ts';
+  import ApproveCleanDialog from './approve-clean-dialog.svelte';
+  import ServerPane from './server-pane.svelte';
+  import TrustLog from './trust-log.svelte';
+
+  const HOLDS = { new: 'New server', launch_changed: 'Runs something else', put_back: 'Put back' };
+
+  const servers = live(() => call('quarantine.list', { all: true }), ['quarantine', 'config']);
+  let tab = $state<'waiting' | 'all' | 'history'>('waiting');
+  let approvingClean = $state(false);
+
+  const all = $derived(servers.data ?? []);
+  const waiting = $derived(all.filter((server) => server.waiting));
+  const withClean = $derived(waiting.filter((server) => cleanHashes(server).length > 0));
+  // The open server stays after its last decision, so that a second click cannot land on the next one.
+  const shown = $derived(
+    all.filter((server) => tab === 'all' || server.waiting || server.name === route.item),
+  );
+  const current = $derived(shown.find(({ name }) => name === route.item) ?? shown[0]);
+  const currentName = $derived(current?.name);
+
+  $effect(() => {
+    if (route.view === 'review' && currentName && route.item === undefined)
+      go({ view: 'review', item: currentName });
+  });
+
+  function standingOf(server: ReviewSummary): { level: Level; word: string } {
+    if (!server.waiting)
+      return server.hold || hashesWaiting(server).length > 0
+        ? { level: 'off', word: 'Switched off' }
+        : { level: 'ok', word: 'Reviewed' };
+    const due = server.definitions.filter(({ status }) => status === 'waiting');
+    const flagged = due.filter(({ verdict }) => verdict !== 'clean');
+    const what = server.hold ? HOLDS[server.hold] : `${due.length} held`;
+    return {
+      level: flagged.some(({ verdict }) => verdict === 'block') ? 'failed' : 'attention',
+      word: flagged.length > 0 ? `${what}, ${flagged.length} flagged` : what,
+    };
+  }
 </script>
 
-<Page title="Review"><EmptyState title="Nothing here yet" /></Page>
+<Page
+  title="Review"
+  subtitle={waiting.length > 0
+    ? `${plural(waiting.length, 'server')} waiting; no model sees what is held`
+    : 'No tool reaches a model before you have seen it'}
+  fill={tab !== 'history'}
+>
+  {#snippet actions()}
+    <Button icon={CheckCheck} disabled={withClean.length === 0} onclick={() => (approvingClean = true)}>
+      Approve all that are clean
+    </Button>
+  {/snippet}
+  {#snippet toolbar()}
+    <Tabs
+      label="Show"
+      tabs={[
+        { value: 'waiting', label: 'Waiting', count: waiting.length },
+        { value: 'all', label: 'All servers' },
+        { value: 'history', label: 'History' },
+      ]}
+      bind:value={tab}
+      onchange={() => go({ view: 'review' })}
+    />
+  {/snippet}
+  {#if tab === 'history'}
+    <TrustLog />
+  {:else}
+    <Loaded query={servers}>
+      {#if currentName === undefined}
+        <EmptyState
+          icon={ShieldCheck}
+          tone="ok"
+          title="Nothing is waiting"
+          text="New servers and changed tools are held here until you approve them."
+        >
+          <Button onclick={() => go({ view: 'servers' })}>Go to Servers</Button>
+        </EmptyState>
+      {:else}
+        <ListDetail listWidth={240}>
+          {#snippet list()}
+            <VirtualList
+              label="Servers to review"
+              items={shown}
+              key={({ name }) => name}
+              rowHeight={54}
+              selected={currentName}
+              onselect={({ name }) => go({ view: 'review', item: name })}
+            >
+              {#snippet row(server)}
+                <div class="grow">
+                  <div class="truncate"><strong>{server.name}</strong></div>
+                  <Status {...standingOf(server)} />
+                </div>
+              {/snippet}
+            </VirtualList>
+          {/snippet}
+          {#snippet detail()}
+            {#key currentName}<ServerPane name={currentName} />{/key}
+          {/snippet}
+        </ListDetail>
+      {/if}
+    </Loaded>
+  {/if}
+</Page>
+
+{#if approvingClean}<ApproveCleanDialog servers={withClean} onclose={() => (approvingClean = false)} />{/if}

@@ -1,0 +1,76 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { type DefinitionReview, revealInvisible } from '../../src-main/contract/quarantine.ts';
+  import { Badge, Notice } from '../ui/index.ts';
+  import FieldList from './field-list.svelte';
+
+  let { definition, actions }: { definition: DefinitionReview; actions?: Snippet } = $props();
+
+  const { kind, status, changed, verdict, findings } = $derived(definition);
+  const name = $derived(revealInvisible(definition.name));
+  const fields = $derived(
+    definition.fields.filter(({ path, spans }) => path !== 'name' || spans.some(({ finding }) => finding)),
+  );
+  const remarks = $derived([...Map.groupBy(findings, ({ message }) => message)]);
+</script>
+
+<article aria-label="{kind} {name}">
+  <header class="row wrap">
+    <h3 class="mono">{name}</h3>
+    {#if kind === 'prompt'}<Badge>Prompt</Badge>{/if}
+    {#if status === 'rejected'}
+      <Badge>Rejected</Badge>
+    {:else if status === 'waiting'}
+      <Badge tone="accent">{changed ? 'Changed' : 'New'}</Badge>
+    {/if}
+    <span class="grow"></span>
+    {@render actions?.()}
+  </header>
+  {#if verdict !== 'clean'}
+    <Notice
+      tone={verdict === 'block' ? 'failed' : 'attention'}
+      title={verdict === 'block' ? 'This looks like an attack' : 'Read this one closely'}
+    >
+      <ul>
+        {#each remarks as [message, places] (message)}
+          <li>
+            {revealInvisible(message)}
+            <span class="mono small">
+              {revealInvisible([...new Set(places.map(({ path }) => path))].join(', '))}
+            </span>
+          </li>
+        {/each}
+      </ul>
+    </Notice>
+  {/if}
+  <FieldList {fields} />
+</article>
+
+<style>
+  article {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: var(--space-3);
+    padding: var(--space-3) var(--space-4) var(--space-4);
+    border: 1px solid var(--border);
+    border-radius: var(--radius-lg);
+    background: var(--surface);
+    box-shadow: var(--shadow-card);
+  }
+  h3 {
+    font-size: var(--text-md);
+  }
+  h3,
+  li {
+    overflow-wrap: anywhere;
+  }
+  ul {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  li span {
+    color: var(--text-muted);
+  }
+</style>

@@ -1,0 +1,148 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import { untrack } from 'svelte';
+  import { type DefinitionReview, hashesWaiting, type Review } from '../../src-main/contract/quarantine.ts';
+  import { call, plural, toast } from '../lib/index.ts';
+  import { Button, Card, Dialog, Notice } from '../ui/index.ts';
+  import DefinitionCard from './definition-card.svelte';
+  import DefinitionFold from './definition-fold.svelte';
+  import FieldList from './field-list.svelte';
+  import InspectStep from './inspect-step.svelte';
+
+  let { latest }: { latest: Review } = $props();
+
+  const GRAVEST_FIRST = ['block', 'review', 'clean'];
+
+  /** What the buttons act on. A server must not be able to swap the text just before a click. */
+  let review = $state.raw(untrack(() => latest));
+  let confirming = $state.raw<{ review: Review; chosen: DefinitionReview[] }>();
+
+  function bringsNews(next: Review, shown: Review): boolean {
+    const known = hashesWaiting(shown);
+    if (!shown.hold && known.length === 0) return false;
+    return (
+      next.fingerprint !== shown.fingerprint ||
+      (known.length > 0 && hashesWaiting(next).some((hash) => !known.includes(hash)))
+    );
+  }
+
+  let outdated = $state(false);
+  function show(next: Review): void {
+    review = next;
+    outdated = false;
+  }
+  $effect(() => {
+    if (
+      bringsNews(
+        latest,
+        untrack(() => review),
+      )
+    )
+      outdated = true;
+    else show(latest);
+  });
+
+  const { name, hold } = $derived(review);
+  const withStatus = (wanted: string): DefinitionReview[] =>
+    review.definitions.filter(({ status }) => status === wanted);
+  const waiting = $derived(
+    withStatus('waiting').sort((a, b) => GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict)),
+  );
+
+  async function pin({ fingerprint }: Review, chosen: DefinitionReview[]): Promise<void> {
+    await call('quarantine.approve', { name, fingerprint, hashes: chosen.map(({ hash }) => hash) });
+    toast(`Approved ${plural(chosen.length, 'definition')} of ${name}.`);
+  }
+
+  async function approve(chosen: DefinitionReview[], isWholeServer = false): Promise<void> {
+    const needsAsking = chosen.some(({ verdict }) => verdict !== 'clean') || (hold && !isWholeServer);
+    if (needsAsking) confirming = { review, chosen };
+    else await pin(review, chosen);
+  }
+
+  async function reject(chosen?: DefinitionReview[]): Promise<void> {
+    await call('quarantine.reject', { name, hashes: chosen?.map(({ hash }) => hash) });
+    toast(chosen ? `Rejected ${plural(chosen.length, 'definition')} of ${name}.` : `${name} is disabled.`);
+  }
+</script>
+
+{#snippet card(definition: DefinitionReview)}
+  <DefinitionCard {definition}>
+    {#snippet actions()}
+      {#if definition.status !== 'rejected'}
+        <Button small onclick={() => reject([definition])}>Reject</Button>
+      {/if}
+      {#if definition.status !== 'pinned'}
+        <Button small onclick={() => approve([definition])}>Approve</Button>
+      {/if}
+    {/snippet}
+  </DefinitionCard>
+{/snippet}
+
+<header class="row wrap">
+  <div class="grow">
+    <h2>{name}</h2>
+    <p class="muted">{review.reason}</p>
+  </div>
+  {#if hold}
+    {#if review.waiting}<Button onclick={() => reject()}>Reject server</Button>{/if}
+    {#if review.inspected}
+      <Button variant="primary" icon={Check} onclick={() => approve(waiting, true)}>Approve server</Button>
+    {/if}
+  {:else}
+    <Button variant="ghost" onclick={() => call('quarantine.add', { name })}>Put back in quarantine</Button>
+    {#if waiting.length > 1}
+      <Button onclick={() => reject(waiting)}>Reject all</Button>
+      <Button variant="primary" icon={Check} onclick={() => approve(waiting)}>Approve all</Button>
+    {/if}
+  {/if}
+</header>
+
+{#if outdated}
+  <Notice tone="attention" title="{name} changed while you were reading">
+    <p>What is new stays held, whatever you approve here.</p>
+    {#snippet actions()}<Button small onclick={() => show(latest)}>Show the latest</Button>{/snippet}
+  </Notice>
+{/if}
+
+{#if hold}
+  <Card title="What it runs">
+    <FieldList fields={review.launch} mono />
+    <InspectStep {review} oninspected={show} />
+  </Card>
+{:else if waiting.length === 0}
+  <Notice tone="ok" title="Clients see only what was approved">
+    <p>If a definition changes, it is held and appears here.</p>
+  </Notice>
+{/if}
+
+{#each waiting as definition (definition.hash)}{@render card(definition)}{/each}
+<DefinitionFold title="Rejected" definitions={withStatus('rejected')} {card} />
+<DefinitionFold title="Approved and unchanged" definitions={withStatus('pinned')} {card} />
+
+{#if confirming}
+  {const { review: shown, chosen } = $derived(confirming)}
+  {const flagged = $derived(chosen.filter(({ verdict }) => verdict !== 'clean').length)}
+  <Dialog
+    title="Approve {plural(chosen.length, 'definition')} of {name}?"
+    confirm={flagged > 0 ? 'Approve anyway' : 'Approve'}
+    danger={flagged > 0}
+    onconfirm={() => pin(shown, chosen)}
+    onclose={() => (confirming = undefined)}
+  >
+    {#if flagged > 0}
+      <p>
+        The scanner flagged {plural(flagged, 'definition')}. Approving covers this exact text; a later edit is
+        held again.
+      </p>
+    {/if}
+    {#if shown.hold}<p>This also lets {name} run. What you have not approved stays held.</p>{/if}
+  </Dialog>
+{/if}
+
+<style>
+  h2 {
+    font-size: var(--text-lg);
+    overflow-wrap: anywhere;
+  }
+</style>
