@@ -1,45 +1,67 @@
 <script lang="ts">
-  import type { Bar } from './chart-bars.ts';
+  import type { ActivityChart, Series } from '../../src-main/contract/activity.ts';
+  import { bucketLabel, describeTotals } from './chart-words.ts';
 
   interface Props {
-    bars: Bar[];
+    chart: ActivityChart;
+    series: Series;
+    measure: 'calls' | 'errors' | 'meanMs';
     /** What the chart shows, for those who cannot see it. */
     label: string;
     height: number;
-    tone?: 'accent' | 'failed' | 'off';
   }
-  let { bars, label, height, tone = 'accent' }: Props = $props();
+  let { chart, series, measure, label, height }: Props = $props();
 
-  const peak = $derived(Math.max(Number.MIN_VALUE, ...bars.map(({ value }) => value)));
-  // A single call beside thousands must still be visible.
-  const pixels = (value: number): number => (value > 0 ? Math.max(2, (value / peak) * height) : 0);
+  const TONES = { calls: 'accent', errors: 'failed', meanMs: 'off' };
+  const { points } = $derived(series);
+  const peak = $derived(Math.max(...points.map((point) => point[measure] ?? 0)));
+  let hovered = $state<number>();
+  const point = $derived(hovered === undefined ? undefined : points[hovered]);
+
+  /** One path for all bars, as an element each makes a list of charts slow to scroll. */
+  function pathOf(key: Props['measure']): string {
+    // A single call beside thousands must still be visible.
+    const bar = (value: number | null, x: number): string =>
+      value ? `M${x + 0.14} ${height}v${-Math.max(2, (value / peak) * height)}h0.72V${height}z` : '';
+    return points.map((bucket, x) => bar(bucket[key], x)).join('');
+  }
+
+  function hover({ currentTarget, clientX }: PointerEvent & { currentTarget: Element }): void {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    hovered = Math.floor(((clientX - left) / width) * points.length);
+  }
 </script>
 
-<div class="chart" role="img" aria-label={label} data-tone={tone} style:height="{height + 1}px">
-  {#each bars as { value, failed = 0, title }, index (index)}
-    <div class="slot" {title}>
-      <div class="bar" style:height="{pixels(value)}px" style:--failed-height="{pixels(failed)}px"></div>
-    </div>
-  {/each}
-</div>
+<svg
+  role="img"
+  aria-label={label}
+  data-tone={TONES[measure]}
+  viewBox="0 0 {points.length} {height}"
+  preserveAspectRatio="none"
+  {height}
+  onpointermove={hover}
+  onpointerleave={() => (hovered = undefined)}
+>
+  {#if point && hovered !== undefined}
+    <title>{bucketLabel(chart, hovered)}: {describeTotals(point)}</title>
+    <rect x={hovered} width="1" {height} />
+  {/if}
+  <path d={pathOf(measure)} />
+  {#if measure === 'calls'}<path class="errors" d={pathOf('errors')} />{/if}
+</svg>
 
 <style>
-  .chart {
-    display: flex;
+  svg {
+    display: block;
+    box-sizing: content-box;
+    width: 100%;
     border-bottom: 1px solid var(--border-strong);
+    fill: var(--tone-mark);
   }
-  .slot {
-    display: flex;
-    flex: 1;
-    align-items: end;
-    justify-content: center;
+  rect {
+    fill: var(--surface-hover);
   }
-  .slot:hover {
-    background: var(--surface-hover);
-  }
-  .bar {
-    width: 72%;
-    border-radius: 2px 2px 0 0;
-    background: linear-gradient(var(--failed) var(--failed-height), var(--tone-mark) 0);
+  .errors {
+    fill: var(--failed);
   }
 </style>

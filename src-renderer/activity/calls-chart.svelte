@@ -2,7 +2,7 @@
   import type { ActivityChart } from '../../src-main/contract/activity.ts';
   import { formatDuration, formatNumber, plural } from '../lib/index.ts';
   import BarChart from './bar-chart.svelte';
-  import { barsOf, bucketLabel, describeTotals, formatLatency } from './chart-bars.ts';
+  import { bucketLabel, describeTotals, formatLatency } from './chart-words.ts';
 
   let { chart, height, legend = true }: { chart: ActivityChart; height: number; legend?: boolean } = $props();
   const { all } = $derived(chart);
@@ -18,7 +18,7 @@
       </span>
       <span>At most {formatNumber(peak)} in {formatDuration(chart.bucketMs)}</span>
     </figcaption>{/if}
-  <BarChart bars={barsOf(chart, all, 'calls')} label="Calls over time: {describeTotals(all)}" {height} />
+  <BarChart {chart} series={all} measure="calls" label="Calls over time: {describeTotals(all)}" {height} />
   <div class="axis">
     {#each [0, 0.25, 0.5, 0.75] as share (share)}<span>
         {bucketLabel(chart, share * all.points.length)}

@@ -3,7 +3,7 @@
   import { formatNumber } from '../lib/index.ts';
   import { VirtualList } from '../ui/index.ts';
   import BarChart from './bar-chart.svelte';
-  import { barsOf, formatLatency } from './chart-bars.ts';
+  import { formatLatency } from './chart-words.ts';
   import ColumnHeads from './column-heads.svelte';
 
   let { chart, onopen }: { chart: ActivityChart; onopen: (server: string) => void } = $props();
@@ -27,11 +27,11 @@
     <div class="columns" style:grid-template-columns={COLUMNS}>
       <strong class="truncate">{series.server}</strong>
       <span class="number">{formatNumber(series.calls)}</span>
-      <BarChart bars={barsOf(chart, series, 'calls')} label="calls" height={30} />
+      <BarChart {chart} {series} measure="calls" label="calls" height={30} />
       <span class={['number', { muted: series.errors === 0 }]}>{formatNumber(series.errors)}</span>
-      <BarChart bars={barsOf(chart, series, 'errors')} label="errors" height={30} tone="failed" />
+      <BarChart {chart} {series} measure="errors" label="errors" height={30} />
       <span class="number">{formatLatency(series.meanMs)}</span>
-      <BarChart bars={barsOf(chart, series, 'meanMs')} label="mean latency" height={30} tone="off" />
+      <BarChart {chart} {series} measure="meanMs" label="mean latency" height={30} />
     </div>
   {/snippet}
 </VirtualList>

@@ -100,7 +100,7 @@
   onscroll={() => (scrollTop = viewport.scrollTop)}
   {onkeydown}
 >
-  <div role="rowgroup" style:height="{items.length * rowHeight}px" style:padding-top="{first * rowHeight}px">
+  <div role="rowgroup" style:height="{items.length * rowHeight}px">
     {#each items.slice(first, end) as item, offset (key(item))}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid has the focus and the keys) -->
       <div
@@ -108,6 +108,7 @@
         id="{id}-{first + offset}"
         aria-rowindex={first + offset + 1}
         aria-selected={first + offset === position}
+        style:top="{(first + offset) * rowHeight}px"
         style:height="{rowHeight}px"
         onclick={() => select(item)}
         ondblclick={({ target }) => (target as Element).closest('button') ?? attempt(() => onopen?.(item))}
@@ -127,7 +128,14 @@
     outline-offset: -2px;
     contain: strict;
   }
+  [role='rowgroup'] {
+    position: relative;
+  }
+  /* A row that is placed and contained by itself is not laid out again when its neighbours change. */
   [role='row'] {
+    position: absolute;
+    inset-inline: 0;
+    contain: strict;
     border-bottom: 1px solid var(--border);
     cursor: default;
   }

@@ -1,12 +1,5 @@
-import type { ActivityChart, CallTotals, Series } from '../../src-main/contract/activity.ts';
+import type { ActivityChart, CallTotals } from '../../src-main/contract/activity.ts';
 import { formatDuration, plural } from '../lib/index.ts';
-
-export interface Bar {
-  value: number;
-  /** The share of `value` that is drawn in the failure colour. */
-  failed?: number;
-  title: string;
-}
 
 const DAY_MS = 86_400_000;
 const clock = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' });
@@ -25,12 +18,4 @@ export function formatLatency(ms: number | null): string {
 export function describeTotals({ calls, errors, meanMs }: CallTotals): string {
   if (meanMs === null) return 'no calls';
   return `${plural(calls, 'call')}, ${plural(errors, 'error')}, ${formatDuration(meanMs)} on average`;
-}
-
-export function barsOf(chart: ActivityChart, series: Series, measure: 'calls' | 'errors' | 'meanMs'): Bar[] {
-  return series.points.map((point, index) => ({
-    value: point[measure] ?? 0,
-    failed: measure === 'calls' ? point.errors : 0,
-    title: `${bucketLabel(chart, index)}: ${describeTotals(point)}`,
-  }));
 }
