@@ -1,0 +1,312 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { runClaude } from '../support/claude-code.ts';
+import {
+  DESKTOP,
+  editorIn,
+  git,
+  GLOBAL,
+  installPlugins,
+  LOCAL,
+  MANIFEST,
+  MCP,
+  SHARED,
+  stub,
+  USER,
+  writeGlobal,
+} from '../support/claude-files.ts';
+import type { Home } from '../support/home.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const remote = (url: string) => ({ type: 'http', url });
+const servers = (...names: string[]) => ({
+  mcpServers: Object.fromEntries(names.map((name) => [name, stub(name)])),
+});
+const withBom = (data: object) => `\uFEFF${JSON.stringify(data)}`;
+
+/** Checks our answer for `claude -p` against the real program, and against the names given. */
+async function expectHeadless(home: Home, names: string[], cwd = 'project', env = {}) {
+  const ours = (await editorIn(home, env).list(cwd)).servers
+    .filter((row) => row.headless)
+    .map((row) => row.name);
+  const { init } = await runClaude(home, { cwd: path.join(home.root, cwd), env });
+  const real = init.mcp_servers.filter(({ status }) => status !== 'disabled').map(({ name }) => name);
+  expect({ ours: ours.sort(), real: real.sort() }).toEqual({
+    ours: names.toSorted(),
+    real: names.toSorted(),
+  });
+}
+
+describe('agrees with real Claude Code on', () => {
+  test('entries, reserved names, deny rules and broken .mcp.json files', async () => {
+    const home = sandbox();
+    const user = {
+      ...servers('workspace', 'Workspace', 'byShared', 'twoKeys', 'clash', 'fallback').mcpServers,
+      expanded: stub('${WORD}'),
+      timeout: stub('timeout', { timeout: 'soon' }),
+      empty: { command: '' },
+      byUrl: remote('http://127.0.0.1:9/denied/x'),
+      streamable: { type: 'streamable-http', url: 'http://127.0.0.1:9/kept' },
+    };
+    writeGlobal(home, user, {}, { [`${home.project}/sub`]: { mcpServers: { clash: stub('local') } } });
+    home.write('.mcp.json', servers('far', 'invalidNear'));
+    home.write(MCP, '{"mcpServers": {"dropped": {"command": "true"},}}');
+    home.write('project/sub/.mcp.json', { mcpServers: { invalidNear: {}, fallback: stub('rejected') } });
+    home.write('project/sub/.claude/settings.json', { deniedMcpServers: [{ serverName: 'byShared' }] });
+    const deniedMcpServers = [
+      { serverCommand: ['true', 'local'] },
+      { serverCommand: ['true', 'word'] },
+      { serverUrl: '*://127.0.0.1:9/denied/*' },
+      { serverName: 'twoKeys', serverCommand: ['x'] },
+      5,
+    ];
+    const settings = { env: { WORD: 'word' }, deniedMcpServers, disabledMcpjsonServers: 'fallback' };
+    home.write(USER, Buffer.from(withBom(settings), 'utf16le'));
+    await expectHeadless(
+      home,
+      ['Workspace', 'twoKeys', 'fallback', 'streamable', 'far', 'invalidNear'],
+      'project/sub',
+    );
+  });
+
+  test('allow lists that mix names and commands', async () => {
+    const home = sandbox();
+    writeGlobal(home, {
+      ...servers('byName', 'byCommand').mcpServers,
+      web: remote('http://127.0.0.1:9/a'),
+      'a.b': remote('http://127.0.0.1:9/b'),
+    });
+    home.write(SHARED, {
+      allowedMcpServers: [{ serverName: 'byName' }, { serverName: 'web' }, { serverName: 'a.b' }],
+    });
+    home.write(LOCAL, { allowedMcpServers: [{ serverCommand: ['true', 'byCommand'] }] });
+    await expectHeadless(home, ['byCommand', 'web']);
+  });
+
+  test('plugins: names, manifests, listings, duplicates and skills folders', async () => {
+    const home = sandbox();
+    const plugins = {
+      first: {
+        [MANIFEST]: { name: 'renamed' },
+        '.mcp.json': { s: stub('same'), off: stub('twin'), copy: stub('user', { env: { A: 'b' } }) },
+      },
+      second: { '.mcp.json': { s: stub('same'), twin: stub('twin'), url: remote('http://127.0.0.1:9/a/') } },
+      bom: { '.mcp.json': withBom(servers('bom')) },
+      broken: { [MANIFEST]: '{oops', '.mcp.json': servers('broken') },
+      badInline: { [MANIFEST]: { name: 'badInline', mcpServers: { bad: {}, good: stub('good') } } },
+      listed: { '.mcp.json': servers('own') },
+      manifested: { [MANIFEST]: { name: 'manifested' } },
+      unlisted: { '.mcp.json': servers('unlisted') },
+    };
+    const listings = {
+      listed: servers('fromListing'),
+      manifested: servers('ignored'),
+      unlisted: { name: 'other' },
+    };
+    home.write(USER, { enabledPlugins: installPlugins(home, plugins, listings) });
+    writeGlobal(
+      home,
+      { user: stub('user'), web: remote('http://127.0.0.1:9/a') },
+      { disabledMcpServers: ['plugin:renamed:off'] },
+    );
+    home.write(`home/.claude/skills/x/${MANIFEST}`, { name: 'skill', ...servers('mine') });
+    home.write(`home/.claude/skills/y/${MANIFEST}`, {
+      name: 'optIn',
+      defaultEnabled: false,
+      ...servers('optIn'),
+    });
+    home.write(`project/.claude/skills/x/${MANIFEST}`, { name: 'skill', ...servers('namesake') });
+    home.write(`project/.claude/skills/z/${MANIFEST}`, { name: 'team', ...servers('asked', 'rejected') });
+    home.write(LOCAL, { disabledMcpjsonServers: ['plugin:team:rejected'] });
+    const fromPlugins = [
+      'renamed:s',
+      'second:twin',
+      'listed:own',
+      'listed:fromListing',
+      'skill:mine',
+      'team:asked',
+    ];
+    await expectHeadless(home, ['user', 'web', ...fromPlugins.map((name) => `plugin:${name}`)]);
+  });
+
+  test('worktrees, and CLAUDE_CONFIG_DIR with an older .config.json', async () => {
+    const home = sandbox();
+    git(home, 'project', 'init');
+    git(home, 'project', 'commit', '--allow-empty', '-m', 'first');
+    git(home, 'project', 'worktree', 'add', '../tree');
+    const projects = { [home.project]: servers('main'), [path.join(home.root, 'tree')]: servers('tree') };
+    home.write('config/.config.json', { projects });
+    home.write('config/.claude.json', servers('newer'));
+    home.write(GLOBAL, servers('home'));
+    home.write('tree/.mcp.json', servers('kept', 'rejectedInMain'));
+    home.write(LOCAL, { disabledMcpjsonServers: ['rejectedInMain'] });
+    await expectHeadless(home, ['main', 'kept'], 'tree', {
+      CLAUDE_CONFIG_DIR: path.join(home.root, 'config'),
+    });
+  });
+
+  test('a home folder that is a git root, and which faults void settings', async () => {
+    const home = sandbox();
+    git(home, 'home', 'init');
+    home.write('home/app/.mcp.json', servers('home', 'user', 'shared', 'local'));
+    home.write('home/.claude/settings.local.json', { disabledMcpjsonServers: ['home'] });
+    home.write(USER, {
+      disabledMcpjsonServers: ['user'],
+      hooks: { Stop: 5 },
+      env: { A: 1 },
+      deniedMcpServers: 'x',
+      mine: null,
+    });
+    home.write('home/app/.claude/settings.json', {
+      disabledMcpjsonServers: ['shared'],
+      enabledPlugins: { 'a@mk': null },
+    });
+    home.write('home/app/.claude/settings.local.json', {
+      disabledMcpjsonServers: ['local'],
+      hooks: { PreToolUse: [{ hooks: [{ type: 'command' }] }] },
+    });
+    await expectHeadless(home, ['home', 'shared', 'local'], 'home/app');
+  });
+});
+
+test('a pending server lets the user’s through, and says what claude -p does', async () => {
+  const home = sandbox();
+  writeGlobal(home, { db: stub('user') });
+  home.write(MCP, servers('db'));
+  expect((await editorIn(home).list()).servers).toMatchObject([
+    {
+      kind: 'project',
+      state: 'pending',
+      headless: true,
+      warnings: [expect.stringContaining('claude -p starts it')],
+    },
+    { kind: 'user', state: 'loaded', headless: false },
+  ]);
+});
+
+test('the strongest enableAllProjectMcpServers wins, and false keeps named approvals', async () => {
+  const home = sandbox();
+  writeGlobal(home, {}, { enableAllProjectMcpServers: true });
+  home.write(MCP, servers('named', 'other'));
+  home.write(USER, { enableAllProjectMcpServers: true, enabledMcpjsonServers: ['named'] });
+  home.write(LOCAL, { enableAllProjectMcpServers: false });
+  expect(await editorIn(home).states()).toEqual({ 'named project': 'loaded', 'other project': 'pending' });
+});
+
+test('inherited trust ignores a folder’s own approvals, and does not pass into a repository', async () => {
+  const home = sandbox();
+  writeGlobal(home);
+  home.write(MCP, servers('byUser', 'byLocal'));
+  home.write(USER, { enabledMcpjsonServers: ['byUser'] });
+  home.write('project/sub/.claude/settings.local.json', { enabledMcpjsonServers: ['byLocal'] });
+  const editor = editorIn(home);
+  expect(await editor.states('project/sub')).toEqual({
+    'byUser project': 'loaded',
+    'byLocal project': 'pending',
+  });
+  await expect(
+    editor.apply({ action: 'approve', name: 'byLocal', project: `${home.project}/sub` }),
+  ).rejects.toThrow(/only inherits its trust/);
+  git(home, 'project/sub', 'init');
+  expect(await editor.list('project/sub')).toMatchObject({ trust: 'none', key: `${home.project}/sub` });
+});
+
+test('a submodule has its own key', async () => {
+  const home = sandbox();
+  git(home, 'project', 'init');
+  mkdirSync(`${home.project}/.git/modules`);
+  git(home, 'project', 'init', '--separate-git-dir', '.git/modules/lib', 'lib');
+  expect((await editorIn(home).list('project/lib')).key).toBe(`${home.project}/lib`);
+});
+
+test('unset variables, misplaced servers and voided settings are explained', async () => {
+  const home = sandbox();
+  writeGlobal(home, { db: stub('${NOPE} ${OWN} ${OK:-x}', { disabled: true }) });
+  home.write(LOCAL, { env: { OWN: '1' }, ...servers('stray') });
+  home.write(SHARED, '{\n  "model": 5\n}');
+  const { servers: rows, problems } = await editorIn(home).list();
+  expect(rows[0].warnings.join('\n')).toMatch(
+    /NOPE\} is not set.*\n.*OWN\} is set only in the project.*\n.*ignores "disabled"/,
+  );
+  expect(problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/wrong value for model at line 2, column 12.*ignores the whole file/),
+    expect.stringMatching(/does not read mcpServers in .*settings.local.json/),
+  ]);
+});
+
+test('a blank .claude.json is a fresh start, unless it has backups', async () => {
+  const home = sandbox();
+  home.write(GLOBAL, '');
+  expect(await editorIn(home).states()).toEqual({});
+  home.write('home/.claude/backups/.claude.json.backup.1', servers('lost'));
+  await expect(editorIn(home).states()).rejects.toThrow(/is empty/);
+});
+
+describe('managed policy', () => {
+  const managed = (files: Record<string, object>) => {
+    const home = sandbox();
+    writeGlobal(home, servers('mine').mcpServers);
+    home.write(USER, { enabledPlugins: installPlugins(home, { p: { '.mcp.json': servers('s') } }) });
+    for (const [name, data] of Object.entries(files)) home.write(`managed/${name}`, data);
+    return { home, editor: editorIn(home) };
+  };
+
+  test('managed-mcp.json shuts out every other source, and is read-only', async () => {
+    const { editor } = managed({ 'managed-mcp.json': servers('corp') });
+    expect(await editor.states()).toEqual({
+      'corp managed': 'loaded',
+      'mine user': 'blocked',
+      'plugin:p:s plugin': 'blocked',
+    });
+    await expect(editor.apply({ action: 'remove', name: 'corp' })).rejects.toMatchObject({
+      code: 'read_only',
+    });
+    await expect(editor.apply({ action: 'adopt', name: 'mine' })).rejects.toThrow(
+      /Cannot adopt mine.*organisation/,
+    );
+    await expect(editor.apply({ action: 'adopt', name: 'plugin:p:s' })).rejects.toThrow(
+      /belongs to a plugin/,
+    );
+  });
+
+  test('drop-ins add up, and can make theirs the only allow list', async () => {
+    const { home, editor } = managed({
+      'managed-settings.json': {
+        allowManagedMcpServersOnly: true,
+        managedMcpServers: { web: remote('https://a.example.com/mcp'), cmd: stub('x') },
+      },
+      'managed-settings.d/10.json': { allowedMcpServers: [{ serverUrl: 'https://*.example.com/*' }] },
+    });
+    home.write(LOCAL, { allowedMcpServers: [{ serverName: 'mine' }] });
+    expect(await editor.states()).toEqual({
+      'web managed': 'loaded',
+      'cmd managed': 'invalid',
+      'mine user': 'blocked',
+      'plugin:p:s plugin': 'blocked',
+    });
+  });
+
+  test('strictPluginOnlyCustomization leaves only plugins', async () => {
+    const { editor } = managed({ 'managed-settings.json': { strictPluginOnlyCustomization: ['mcp'] } });
+    expect(await editor.states()).toEqual({ 'mine user': 'blocked', 'plugin:p:s plugin': 'loaded' });
+  });
+});
+
+test('Claude Desktop’s servers are listed and edited apart', async () => {
+  const home = sandbox();
+  home.write(DESKTOP, {
+    mcpServers: { files: stub('files'), web: remote('https://example.com') },
+    theme: 'dark',
+  });
+  expect(await editorIn(home).states()).toEqual({});
+  await editorIn(home).apply(
+    { action: 'add', scope: 'desktop', name: 'My notes', entry: stub('notes') },
+    { action: 'remove', scope: 'desktop', name: 'files' },
+  );
+  expect(await home.cliJson(['claude', 'list', '--desktop'])).toMatchObject([
+    { name: 'web', state: 'invalid' },
+    { name: 'My notes', state: 'loaded', kind: 'desktop' },
+  ]);
+  expect(home.readJson(DESKTOP).theme).toBe('dark');
+});
