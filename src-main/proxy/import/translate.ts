@@ -17,6 +17,9 @@ export interface Translation {
   notes: string[];
 }
 
+/** As READMEs write them. A preview masks one that stands for a secret, so it would go unseen. */
+const PLACEHOLDER = /<[\w -]+>|\byour[-_ ][\w-]*(?:key|token|secret|password)|\/path\/to\//i;
+
 /** A guard that the source had and that would be lost must not be lost unseen. */
 function holdsOn(found: FoundServer, definition: JsonObject): string[] {
   const { quarantined, startup_mode: mode, enabled_tools: allowed, isolation } = definition;
@@ -81,6 +84,9 @@ export function translate(found: FoundServer, userHome: string): Translation | {
       ...Array.from(variables.secrets, (name) => `It needs a secret: run "gatehouse secret set ${name}".`),
       ...(variables.followsProject
         ? ['It uses the open folder, so each project gets an instance of its own.']
+        : []),
+      ...(PLACEHOLDER.test(JSON.stringify(entry))
+        ? ['It seems to hold a placeholder; put your own value in its place.']
         : []),
       ...(leftOut.length > 0 ? [`Left out, as Gatehouse has no such setting: ${leftOut.join(', ')}.`] : []),
     ],

@@ -175,6 +175,12 @@ test('a bare entry asks for a name', async () => {
   expect(await pasted('{"command": "x"}', { name: 'mine' })).toMatchObject([{ name: 'mine', status: 'new' }]);
 });
 
+test('a README’s placeholder is pointed out, though it is masked', async () => {
+  expect(await pasted('"a": {"command": "a", "env": {"API_KEY": "YOUR_API_KEY_HERE"}}')).toMatchObject([
+    { entry: { env: { API_KEY: MASK } }, notes: [expect.stringContaining('placeholder')] },
+  ]);
+});
+
 test('a file gives the same result however it was saved', async () => {
   const entry = { command: 'C:\\Program Files\\é\\run.cmd', args: ['日本語', 'a "b" & c'] };
   const clean = JSON.stringify({ mcpServers: { café: entry } }, null, 2);
