@@ -25,7 +25,14 @@ async function withClaudeSwitches(
   servers: FoundServer[],
 ): Promise<FoundServer[]> {
   if (origin.client !== 'claude-code' || origin.project === null || servers.length === 0) return servers;
-  const listed = await host.call('claude.list', { project: origin.project });
+  const listed = await host.call('claude.list', { project: origin.project }).catch((error: unknown) => {
+    const { code, message, remedy } = toFailure(error);
+    throw new GatehouseError(
+      code,
+      `Cannot tell which servers of ${origin.file ?? ''} are switched off. ${message}`,
+      remedy,
+    );
+  });
   return servers.map((server) => {
     const row = listed.servers.find(({ name, kind }) => name === server.name && kind === 'project');
     return {

@@ -57,6 +57,18 @@ test('with no file, every client is searched, and a broken file stops only itsel
   expect(narrowed).toMatchObject({ candidates: [{ name: 'proxied' }], problems: [] });
 });
 
+test('a project’s servers are not imported while their switches cannot be read', async () => {
+  const home = sandbox();
+  home.write('project/.mcp.json', { mcpServers: oneServer('a') });
+  home.write('home/.claude.json', '{"projects": ');
+  expect(await home.cli(['server', 'import', '.mcp.json', '--yes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(
+      /Cannot tell which servers .* are switched off.*\.claude\.json is not valid JSON/,
+    ),
+  });
+});
+
 test('each system has its own folders, and CLAUDE_CONFIG_DIR is honoured', () => {
   const home = sandbox();
   const filesOn = (platform: NodeJS.Platform, env = {}) =>
