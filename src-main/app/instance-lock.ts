@@ -1,3 +1,4 @@
+import { accessSync, constants } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { readEndpointFile } from '../common/endpoint-file.ts';
@@ -9,6 +10,8 @@ import { codeOf, GatehouseError } from '../contract/errors.ts';
  * system's, so a crash frees it at once and sleep never makes it stale.
  */
 export function lockHome(paths: Paths): () => void {
+  // SQLite would quietly open a read-only file for reading, and its later errors name no path.
+  accessSync(paths.home, constants.W_OK);
   const db = new Sqlite(path.join(paths.home, 'instance.lock'), { timeout: 0 });
   try {
     db.pragma('journal_mode = MEMORY');

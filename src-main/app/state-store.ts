@@ -22,6 +22,7 @@ function openDatabase(file: string): Database {
     db.pragma('synchronous = NORMAL');
     db.pragma('foreign_keys = ON');
     db.exec('CREATE TABLE IF NOT EXISTS schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)');
+    db.prepare('SELECT * FROM schema_versions').all();
     if (version < FORMAT_VERSION) db.pragma(`user_version = ${FORMAT_VERSION}`);
     return db;
   } catch (error) {

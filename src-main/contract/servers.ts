@@ -24,6 +24,8 @@ export type Level = 'ok' | 'busy' | 'attention' | 'failed' | 'off';
 
 export interface Remedy {
   text: string;
+  /** Stands in for `text` next to the button, where a command to type would be out of place. */
+  beside?: string;
   /** The one button that goes with it. */
   action: 'enable' | 'restart' | 'review' | 'login' | 'logs';
 }

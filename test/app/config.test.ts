@@ -54,3 +54,35 @@ test('a broken edit keeps the last good state, also across a restart, and is nev
     .poll(async () => (await current()).problem?.message)
     .toMatch(/mcpServers\.a\.args at line 2, column 50/);
 });
+
+const CLEAN = '{\n  // Café\n  "groups": { "équipe 日本": [] },\n  "call_timeout": 5\n}\n';
+
+test.for<[string, Buffer]>([
+  ['a BOM', Buffer.from(`\uFEFF${CLEAN}`)],
+  ['Windows line ends', Buffer.from(CLEAN.replaceAll('\n', '\r\n'))],
+  ['old Mac line ends', Buffer.from(CLEAN.replaceAll('\n', '\r'))],
+  ['UTF-16, as PowerShell writes it', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
+  ['a trailing comma', Buffer.from(CLEAN.replace('5', '5,'))],
+])(
+  'config.json with %s reads and edits like a clean one, in a folder with spaces and accents',
+  async ([, bytes]) => {
+    const home = sandbox();
+    const file = home.write('Mes données/config.json', bytes);
+    const env = { GATEHOUSE_HOME: path.dirname(file) };
+    expect((await home.cli(['server', 'add', 'other', '--', 'node'], { env })).stderr).toBe('');
+    const groups = JSON.parse((await home.cli(['group', 'list', '--json'], { env })).stdout);
+    expect(groups.map(({ name }) => name)).toEqual(['équipe 日本']);
+    expect(home.read(file)).toMatch(/\/\/ Café.*"other"/s);
+  },
+);
+
+test('config.json in a legacy code page is refused with the place and the fix', async () => {
+  const home = sandbox();
+  home.writeConfig(Buffer.from('{\n  "groups": { "équipe": [] }\n}', 'latin1'));
+  expect((await (await home.serve()).api('app.status')).problems).toMatchObject([
+    {
+      message: expect.stringContaining('not UTF-8 text (line 2, column 16)'),
+      remedy: expect.stringContaining('Save it as UTF-8'),
+    },
+  ]);
+});

@@ -59,13 +59,17 @@ test.for(['HTTP', 'the bridge'])(
     home.writeConfig({ mcpServers: { local: fixtureServer([], { share: 'project' }) } });
     const app = await home.serve();
     const { toolResults } = await runClaude(home, {
-      args: using({
-        local: way === 'HTTP' ? overHttp(app, '/mcp/servers/local') : bridge('--server', 'local'),
-      }),
+      args: [
+        '--add-dir',
+        home.home,
+        ...using({
+          local: way === 'HTTP' ? overHttp(app, '/mcp/servers/local') : bridge('--server', 'local'),
+        }),
+      ],
       script: [useTool('mcp__local__context', {}), useTool('mcp__local__roots', {})],
     });
     const [context, { roots }] = toolResults.map(({ content }) => JSON.parse(content[0].text));
     expect(context.cwd).toBe(home.project);
-    expect(roots).toMatchObject([{ uri: `file://${home.project}` }]);
+    expect(roots).toMatchObject([{ uri: `file://${home.project}` }, { uri: `file://${home.home}` }]);
   },
 );

@@ -60,8 +60,11 @@ test('share "client" gives each client its own instance, which ends with it', as
     expect.stringContaining('first'),
     expect.stringContaining('file:///second'),
   ]);
+  const heardBefore = logged('notifications/roots/list_changed').length;
   await two.client.sendRootsListChanged();
-  await expect.poll(() => logged('notifications/roots/list_changed')).toMatchObject([{ pid: pids[1] }]);
+  await expect
+    .poll(() => logged('notifications/roots/list_changed').slice(heardBefore))
+    .toMatchObject([{ pid: pids[1] }]);
 
   await one.client.close();
   await expect.poll(() => pids.map(isAlive)).toEqual([false, true]);

@@ -90,8 +90,9 @@ export class StatelessRevision {
 
   async #discover(): Promise<JsonObject> {
     const { endpoint, client } = this.#session;
-    if (client.anonymous && endpoint.needsSession?.()) {
-      // A client that also speaks an older revision falls back to it, and gets a session.
+    // A client that also speaks an older revision falls back to it. Claude Code is known to, and a session
+    // lets a server of its own ask for its roots at any time.
+    if ((client.anonymous || client.name === 'claude-code') && endpoint.needsSession?.()) {
       const message =
         'This route must tell clients apart. Open a session with "initialize", or add ?client=ID to the URL.';
       throw new RpcError(RPC_CODES.invalidRequest, message, { supported: SESSION_REVISIONS });

@@ -95,10 +95,11 @@ export class ProxyEndpoint implements Endpoint {
   }
 
   notified(method: string, client: Client): void {
-    if (method !== 'notifications/roots/list_changed') return;
+    // A server that started during the handshake has had to make do with the client's folder.
+    const isNews = method === 'notifications/roots/list_changed' || method === 'notifications/initialized';
+    if (!isNews || !client.capabilities.roots) return;
     for (const runner of this.#view.servers.flatMap((server) => server.runners)) {
-      if (runner.clients.has(client) && runner.state === 'connected')
-        runner.connection?.dialect.rootsChanged();
+      if (runner.clients.has(client)) runner.connection?.rootsChanged();
     }
   }
 

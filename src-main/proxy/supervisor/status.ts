@@ -35,13 +35,14 @@ function failing(server: Server, failure: UpstreamFailure, lead: string): Verdic
   return {
     level: failure.kind === 'waiting' ? 'attention' : 'failed',
     reason,
-    remedy: { action: 'logs', text },
+    remedy: { action: 'logs', text, beside: failure.remedy ?? '' },
   };
 }
 
 function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict {
   const restart: Remedy = {
     action: 'restart',
+    beside: '',
     text: `Start it afresh with ${command('server restart', server)}.`,
   };
   const enable = command('server enable', server);
@@ -72,7 +73,7 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
       return {
         level: 'attention',
         reason: failure?.message ?? 'It needs you to sign in.',
-        remedy: { action: 'login', text: `Sign in with ${command('server login', server)}.` },
+        remedy: { action: 'login', beside: '', text: `Sign in with ${command('server login', server)}.` },
       };
     case 'stopped':
       return {
@@ -84,13 +85,17 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
       return {
         level: 'off',
         reason: 'Switched off.',
-        remedy: { action: 'enable', text: `Switch it on with ${enable}.` },
+        remedy: { action: 'enable', beside: '', text: `Switch it on with ${enable}.` },
       };
     case 'auto_disabled':
       return {
         level: 'failed',
         reason: server.unsavedAutoDisable ?? server.entry.auto_disable_reason ?? 'It kept failing to start.',
-        remedy: { action: 'enable', text: `Fix the cause, then run ${enable}.` },
+        remedy: {
+          action: 'enable',
+          beside: 'Fix the cause, then enable it.',
+          text: `Fix the cause, then run ${enable}.`,
+        },
       };
     case 'quarantined':
       return {
@@ -98,6 +103,7 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
         reason: server.hold ?? 'It has not been reviewed.',
         remedy: {
           action: 'review',
+          beside: '',
           text: `A person must review it, in the window or with ${command('quarantine inspect', server)}.`,
         },
       };

@@ -171,6 +171,10 @@ export class Connection {
     return { ...dialect.description, tools, prompts };
   }
 
+  rootsChanged(): void {
+    this.#dialect?.rootsChanged();
+  }
+
   async close(failure: UpstreamFailure): Promise<void> {
     this.#ended ??= failure;
     await this.#peer?.close(failure);

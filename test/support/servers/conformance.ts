@@ -70,7 +70,11 @@ export function addConformance({ tools, schemas, methods, capabilities, notify, 
   schemas.json_schema_2020_12_tool = {
     $schema: 'https://json-schema.org/draft/2020-12/schema',
     type: 'object',
-    $defs: { address: { type: 'object' } },
+    $defs: { address: { $anchor: 'addressDef', type: 'object' } },
+    allOf: [{ anyOf: [{ required: ['phone'] }, { required: ['email'] }] }],
+    if: { properties: { contactMethod: { const: 'phone' } }, required: ['contactMethod'] },
+    then: { required: ['phone'] },
+    else: { required: ['email'] },
     properties: { address: { $ref: '#/$defs/address' } },
     additionalProperties: false,
   };

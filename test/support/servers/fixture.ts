@@ -133,7 +133,8 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
 
   async function receive({ id, method, params = {}, ...rest }: any) {
     if (!method) return asked.get(id)?.(rest);
-    log(method, { id, params });
+    // A long run of large echoes would fill the disk.
+    if (params.name !== 'echo') log(method, { id, params });
     if (id === undefined) return;
     try {
       if (!Object.hasOwn(methods, method)) throw { code: -32601, message: 'Method not found' };
