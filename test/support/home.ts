@@ -23,6 +23,7 @@ export function createHome(extraEnv: Record<string, string> = {}) {
     USERPROFILE: home,
     GATEHOUSE_HOME: path.join(home, '.gatehouse'),
     MCP_SERVER_PORT: '0',
+    GATEHOUSE_CLAUDE_MANAGED_DIR: path.join(root, 'managed'),
     ...(process.env.SystemRoot && { SystemRoot: process.env.SystemRoot }),
     ...extraEnv,
   };

@@ -56,9 +56,8 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
           }
         : { level: 'ok', reason: 'Connected.', remedy: null };
     case 'idle': {
-      const when = server.isShared
-        ? 'at the first call'
-        : `for each ${server.entry.share ?? ''} that uses it`;
+      const whenShared = server.isLazy ? 'at the first call' : 'when Gatehouse does';
+const when = server.isShared ? whenShared : `for each ${server.entry.share ?? ''} that uses it`;
       return { level: 'ok', reason: `Starts ${when}.`, remedy: null };
     }
     case 'starting':

@@ -134,7 +134,7 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
   async function receive({ id, method, params = {}, ...rest }: any) {
     if (!method) return asked.get(id)?.(rest);
     // A long run of large echoes would fill the disk.
-    if (params.name !== 'echo') log(method, { id, params });
+    log(method, { id, params: params.arguments?.message?.length > 1000 ? { name: params.name } : params });
     if (id === undefined) return;
     try {
       if (!Object.hasOwn(methods, method)) throw { code: -32601, message: 'Method not found' };
