@@ -41,8 +41,8 @@ export type FirstRunChoices = z.infer<typeof choicesSchema>;
 
 export interface FirstRunPreview {
   claude: ClaudePreview;
-  /** What is added to `configFile` for the copied servers, masked; null if there are none. */
-  copied: string | null;
+  /** The chosen servers, which `configFile` gains. */
+  servers: FoundServer[];
   configFile: string;
 }
 

@@ -221,7 +221,7 @@ export class Bot {
   }
 
   async #interaction(interaction: Interaction): Promise<void> {
-    if (!interaction.isRepliable()) return;
+    if (this.#stopping || !interaction.isRepliable()) return;
     const { user, channel } = interaction;
     if (interaction.isButton() && interaction.customId === 'test') {
       this.#tester = { id: user.id, name: user.username };

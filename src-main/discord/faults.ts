@@ -39,14 +39,19 @@ export function isPassing({ code }: Failure): boolean {
   return code === 'unavailable';
 }
 
-export function closeFailure(code: GatewayCloseCodes): Failure {
-  if (code === GatewayCloseCodes.AuthenticationFailed) return BAD_TOKEN;
-  if (code === GatewayCloseCodes.DisallowedIntents) return NO_CONTENT_INTENT;
-  return {
-    code: 'forbidden',
-    message: `Discord ended the connection with code ${code}.`,
-    remedy: 'Reconnect in Settings. If it happens again, update Gatehouse.',
-  };
+const CLOSE_FAILURES: Record<number, Failure> = {
+  [GatewayCloseCodes.AuthenticationFailed]: BAD_TOKEN,
+  [GatewayCloseCodes.DisallowedIntents]: NO_CONTENT_INTENT,
+};
+
+export function closeFailure(code: number): Failure {
+  return (
+    CLOSE_FAILURES[code] ?? {
+      code: 'forbidden',
+      message: `Discord ended the connection with code ${code}.`,
+      remedy: 'Reconnect in Settings. If it happens again, update Gatehouse.',
+    }
+  );
 }
 
 export function loginFailure(error: unknown): Failure {

@@ -17,7 +17,7 @@
   const toApprove = $derived(setup.inspections.filter(({ chosen }) => chosen).length);
   const starting = $derived(setup.inspections.some(({ review, failure }) => !review && !failure));
   const changesNothing = $derived(
-    !setup.preview?.claude.changed && !setup.preview?.copied && !setup.extras.launchAtLogin,
+    !setup.preview?.claude.changed && setup.servers.size === 0 && !setup.extras.launchAtLogin,
   );
 
   async function leave(destination?: Destination): Promise<void> {

@@ -1,32 +1,51 @@
 <script lang="ts">
   import type { FirstRunChoices, FirstRunPreview } from '../../src-main/contract/first-run.ts';
+  import { plural } from '../lib/index.ts';
   import { Card, LineDiff } from '../ui/index.ts';
 
   let { preview, choices }: { preview: FirstRunPreview; choices: FirstRunChoices } = $props();
-  const lines = $derived([
-    ...preview.claude.summary,
-    ...(preview.copied ? ['Copy the chosen servers of other clients into Gatehouse.'] : []),
-    ...(choices.launchAtLogin ? ['Add Gatehouse to the programs that start at login.'] : []),
-    ...(choices.servers.length > 0 ? ['Start each chosen server once, to show you its tools.'] : []),
-  ]);
+  const { claude, servers, configFile } = $derived(preview);
+  const lines = $derived(
+    [
+      ...claude.summary,
+      servers.length > 0 &&
+        `Add ${plural(servers.length, 'server')} to ${configFile}, and start each once to show you its tools`,
+      choices.launchAtLogin && 'Add Gatehouse to the programs that start at login',
+    ].filter((line) => line !== false),
+  );
 </script>
 
 <Card>
   <ul>
-    {#each lines as line, index (index)}<li>{line}</li>{:else}<li>Nothing changes.</li>{/each}
+    {#each lines as line, index (index)}<li>{line}</li>{:else}<li>
+        Nothing is chosen, so nothing changes.
+      </li>{/each}
   </ul>
-  {#each preview.claude.notes as note, index (index)}<p class="muted small">{note}</p>{/each}
+  {#if claude.notes.length > 0}
+    <details class="muted">
+      <summary>{plural(claude.notes.length, 'note')}</summary>
+      <ul class="notes small">
+        {#each claude.notes as note, index (index)}<li>{note}</li>{/each}
+      </ul>
+    </details>
+  {/if}
 </Card>
-{#each preview.claude.files as { file, diff } (file)}<LineDiff title={file} patch={diff} />{/each}
-{#if preview.copied}<LineDiff
-    title="{preview.configFile}, under mcpServers"
-    before=""
-    after={preview.copied}
-  />{/if}
+{#each claude.files as { file, diff } (file)}<LineDiff title={file} patch={diff} />{/each}
 
 <style>
   ul {
     padding-left: var(--space-4);
     list-style: disc;
+    overflow-wrap: anywhere;
+  }
+
+  summary {
+    width: fit-content;
+    cursor: pointer;
+  }
+
+  .notes li {
+    margin-top: var(--space-1);
+    white-space: pre-wrap;
   }
 </style>

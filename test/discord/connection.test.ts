@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
@@ -74,6 +75,25 @@ test('Discord being down at start is waited out, and approvals need no privilege
 
   await app.set(['discord', 'base_folder'], base);
   expect((await app.reaches('failed')).problem.remedy).toContain('Message Content Intent');
+});
+
+test('an expired session is renewed, and switching off during an outage ends the reconnecting', async () => {
+  const { discord, serve } = await startDiscordRig(sandbox());
+  const app = await serve();
+  await app.reaches('connected');
+  discord.disconnect(4009);
+  await app.reaches('retrying');
+  await app.reaches('connected');
+
+  await discord.close();
+  await app.reaches('retrying');
+  await app.set(['discord', 'enabled'], false);
+  await app.set(['discord', 'enabled'], true);
+  await discord.comeBack();
+  await app.reaches('connected');
+  // Longer than discord.js pauses between two attempts.
+  await sleep(1500);
+  expect(discord.openSockets()).toBe(1);
 });
 
 test.each([

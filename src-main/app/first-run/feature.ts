@@ -1,8 +1,7 @@
 import type { Host } from '../../common/host.ts';
 import type { ClaudeEdit } from '../../contract/claude-edits.ts';
 import { type Failure, GatehouseError, toFailure } from '../../contract/errors.ts';
-import type { FirstRunChoices, firstRunOperations } from '../../contract/first-run.ts';
-import type { ImportCandidate } from '../../contract/import.ts';
+import type { FirstRunChoices, firstRunOperations, FoundServer } from '../../contract/first-run.ts';
 import { type Caller, DONE, type Handlers } from '../../contract/operation.ts';
 import { findServers, OTHER_CLIENTS } from './survey.ts';
 
@@ -13,14 +12,14 @@ type FirstRunHost = Pick<Host, 'call' | 'config' | 'paths' | 'state'>;
 
 interface Plan {
   edits: ClaudeEdit[];
-  copies: ImportCandidate[];
+  servers: FoundServer[];
 }
 
 async function plan(host: FirstRunHost, choices: FirstRunChoices): Promise<Plan> {
   const { adoptable, copyable } = await findServers(host);
   const chosen = new Set(choices.servers);
   const adopted = adoptable.filter(({ found }) => chosen.has(found.id));
-  const copies = copyable.filter(({ found }) => chosen.has(found.id)).map(({ candidate }) => candidate);
+  const copies = copyable.filter(({ id }) => chosen.has(id));
   if (adopted.length + copies.length < chosen.size) {
     throw new GatehouseError(
       'conflict',
@@ -41,7 +40,7 @@ async function plan(host: FirstRunHost, choices: FirstRunChoices): Promise<Plan>
       default_mode: approvals && askAlways,
     });
   }
-  return { edits, copies };
+  return { edits, servers: [...adopted.map(({ found }) => found), ...copies] };
 }
 
 export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof firstRunOperations> } {
@@ -50,7 +49,7 @@ export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof 
   /** In the order of doing. A step is dropped once it is undone, so a failed undo can be tried again. */
   let undoSteps: ((caller: Caller) => Promise<unknown>)[] = [];
 
-  async function copyServers(copies: ImportCandidate[], caller: Caller): Promise<void> {
+  async function copyServers(copies: FoundServer[], caller: Caller): Promise<void> {
     const pick = copies.map(({ id }) => ({ id }));
     const { added } = await call('import.apply', { clients: OTHER_CLIENTS, pick }, caller);
     for (const name of added) undoSteps.push((by) => call('server.remove', { name }, by));
@@ -75,23 +74,23 @@ export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof 
         const { adoptable, copyable, problems } = await findServers(host);
         const { default_mode } = await call('claude.status', {});
         return {
-          servers: [...adoptable, ...copyable].map(({ found }) => found),
+          servers: [...adoptable.map(({ found }) => found), ...copyable],
           problems,
           rarelyAsks: !ASKING_MODES.includes(default_mode ?? 'auto'),
           canLaunchAtLogin: (await call('desktop.launchAtLogin', {})).state === 'off',
         };
       },
       'firstRun.preview': async (choices) => {
-        const { edits, copies } = await plan(host, choices);
-        const entries = Object.fromEntries(copies.map(({ name, entry }) => [name, entry]));
+        const { edits, servers } = await plan(host, choices);
         return {
           claude: await call('claude.preview', { edits }),
-          copied: copies.length > 0 ? JSON.stringify(entries, null, 2) : null,
+          servers,
           configFile: host.paths.config,
         };
       },
       'firstRun.apply': async ({ expect, ...choices }, caller) => {
-        const { edits, copies } = await plan(host, choices);
+        const { edits, servers } = await plan(host, choices);
+        const copies = servers.filter(({ way }) => way === 'copy');
         const before = serverNames();
         // First, as it alone can refuse because a file has changed since the preview.
         const { id } = await call('claude.apply', { edits, expect }, caller);

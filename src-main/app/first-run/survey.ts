@@ -11,7 +11,7 @@ type SurveyHost = Pick<Host, 'call' | 'paths'>;
 
 export interface Findings extends Pick<Survey, 'problems'> {
   adoptable: { found: FoundServer; reference: ServerReference }[];
-  copyable: { found: FoundServer; candidate: ImportCandidate }[];
+  copyable: FoundServer[];
 }
 
 /** A project's `.mcp.json` is left alone, as the rest of its team may have no Gatehouse. */
@@ -38,21 +38,11 @@ function asAdoptable(
   return [{ found, reference: { name, scope, project: folder ?? undefined } }];
 }
 
-function asCopyable(candidate: ImportCandidate): Findings['copyable'] {
+function asCopyable(candidate: ImportCandidate): FoundServer[] {
   const { id, name, client, project, target, status, disabled, notes } = candidate;
   if (client === null || disabled || status === 'duplicate' || status === 'invalid') return [];
   const note = notes.join(' ') || null;
-  const found: FoundServer = {
-    id,
-    name,
-    way: 'copy',
-    client: IMPORT_CLIENTS[client],
-    project,
-    target,
-    suggested: false,
-    note,
-  };
-  return [{ found, candidate }];
+  return [{ id, name, way: 'copy', client: IMPORT_CLIENTS[client], project, target, suggested: false, note }];
 }
 
 /** One client's broken file does not hide the servers of the others. */
@@ -89,6 +79,6 @@ export async function findServers({ call, paths }: SurveyHost): Promise<Findings
   const inClaude = new Set(adoptable.map(({ found }) => found.target));
   const copyable = (others?.candidates ?? [])
     .flatMap(asCopyable)
-    .filter(({ found }) => !inClaude.has(found.target));
+    .filter(({ target }) => !inClaude.has(target));
   return { adoptable, copyable, problems: [...problems.values()] };
 }

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { CLIENT_FILES, LITERAL_TOKEN, moveIn } from '../support/lived-in-home.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+async function start() {
+  const home = sandbox();
+  const clientFiles = moveIn(home);
+  const app = await home.serve();
+  const { servers } = await app.api('firstRun.survey');
+  const everything = { servers: servers.map(({ id }) => id), approvals: true, askAlways: true, memory: true };
+  return { home, clientFiles, app, servers, everything };
+}
+
+test('looking and previewing write nothing, and undo restores every byte', async () => {
+  const { clientFiles, app, servers, everything } = await start();
+  expect(servers.map(({ client, name, suggested }) => [client, name, suggested]).sort()).toEqual([
+    ['Claude Code', 'database', true],
+    ['Claude Code', 'docs', false],
+    ['Claude Code', 'files', true],
+    ['Claude Code', 'issues', true],
+    ['Claude Code', 'weather', true],
+    ['Claude Desktop', 'files', true],
+    ['Cursor', 'notes', false],
+  ]);
+  const before = clientFiles();
+  const preview = await app.api('firstRun.preview', everything);
+  expect(JSON.stringify([servers, preview])).not.toContain(LITERAL_TOKEN);
+  expect([clientFiles(), await app.api('server.list')]).toEqual([before, []]);
+
+  const applied = await app.api('firstRun.apply', { ...everything, expect: preview.claude.fingerprint });
+  expect(applied.servers).toEqual(expect.arrayContaining(['database', 'docs', 'files', 'issues', 'notes']));
+  expect(new Set((await app.api('server.list')).map(({ state }) => state))).toEqual(new Set(['quarantined']));
+  expect(JSON.parse(clientFiles().settings).permissions.defaultMode).toBe('default');
+
+  await app.api('firstRun.undo');
+  expect([clientFiles(), await app.api('server.list')]).toEqual([before, []]);
+  expect(await app.api('firstRun.status')).toEqual({ due: true });
+});
+
+test('a server edited after the preview stops the setup, and nothing is written', async () => {
+  const { home, clientFiles, app, everything } = await start();
+  const { claude } = await app.api('firstRun.preview', everything);
+  home.write(CLIENT_FILES.claude, home.read(CLIENT_FILES.claude).replace('--mode=exit', '--mode=hang'));
+  const edited = clientFiles();
+  await expect(
+    app.api('firstRun.apply', { ...everything, expect: claude.fingerprint }),
+  ).rejects.toMatchObject({ code: 'conflict' });
+  expect([clientFiles(), await app.api('server.list')]).toEqual([edited, []]);
+});
+
+test('a broken .claude.json is named once, hides no other client, and is never written', async () => {
+  const { home, app } = await start();
+  home.write(CLIENT_FILES.claude, '{"mcpServers": {');
+  const { servers, problems } = await app.api('firstRun.survey');
+  expect(problems).toMatchObject([{ message: expect.stringContaining('.claude.json') }]);
+  expect(servers.map(({ client }) => client)).toEqual(['Claude Desktop', 'Cursor']);
+  await expect(app.api('firstRun.preview', { memory: true })).rejects.toMatchObject({ code: 'bad_file' });
+  expect(home.read(CLIENT_FILES.claude)).toBe('{"mcpServers": {');
+});
+
+test('it is due in an empty home until it is skipped, and that lasts', async () => {
+  const home = sandbox();
+  const app = await home.serve();
+  expect(await app.api('firstRun.survey')).toMatchObject({
+    servers: [],
+    problems: [],
+    canLaunchAtLogin: false,
+  });
+  expect(await app.api('firstRun.status')).toEqual({ due: true });
+  await app.api('firstRun.finish');
+  await app.stop();
+  expect(await (await home.serve()).api('firstRun.status')).toEqual({ due: false });
+});
