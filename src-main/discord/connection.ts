@@ -63,7 +63,7 @@ export class Connection {
       this.problem = problem;
       this.#listener.changed();
     };
-    const connected = (): void => enter('connected', null);
+    const connected = (): void => (this.state === 'off' ? void client.destroy() : enter('connected', null));
     client
       .on(Events.ClientReady, connected)
       .on(Events.ShardReady, () => client.isReady() && connected())
@@ -73,24 +73,22 @@ export class Connection {
       .on(Events.Error, (error) => this.#log.error('Discord failed', error));
     this.#listener.attach(client);
 
-    client.login(this.#login.token).then(
-      // A login that was under way when we closed must not leave its socket open.
-      () => (this.state === 'off' ? client.destroy() : undefined),
-      (error: unknown) => {
-        const failure = loginFailure(error);
-        enter(isPassing(failure) ? 'retrying' : 'failed', failure);
-        if (this.state !== 'retrying') return;
-        this.#retry = setTimeout(() => {
-          this.client = createClient(this.#login);
-          this.open(Math.min(retryMs * 2, LAST_RETRY_MS));
-        }, retryMs);
-      },
-    );
+    client.login(this.#login.token).catch((error: unknown) => {
+      const failure = loginFailure(error);
+      enter(isPassing(failure) ? 'retrying' : 'failed', failure);
+      if (this.state !== 'retrying') return;
+      this.#retry = setTimeout(() => {
+        this.client = createClient(this.#login);
+        this.open(Math.min(retryMs * 2, LAST_RETRY_MS));
+      }, retryMs);
+    });
   }
 
+  /** discord.js ignores `destroy` between two attempts and connects anyway, so then it comes on arrival. */
   async close(): Promise<void> {
+    const isUnderWay = this.state === 'connecting' || this.state === 'retrying';
     this.state = 'off';
     clearTimeout(this.#retry);
-    await this.client.destroy();
+    if (!isUnderWay) await this.client.destroy();
   }
 }

@@ -77,7 +77,7 @@ test('Discord being down at start is waited out, and approvals need no privilege
   expect((await app.reaches('failed')).problem.remedy).toContain('Message Content Intent');
 });
 
-test('an expired session is renewed, and switching off during an outage ends the reconnecting', async () => {
+test('an expired session is renewed, and an outage holds up neither switching off nor quitting', async () => {
   const { discord, serve } = await startDiscordRig(sandbox());
   const app = await serve();
   await app.reaches('connected');
@@ -93,7 +93,13 @@ test('an expired session is renewed, and switching off during an outage ends the
   await app.reaches('connected');
   // Longer than discord.js pauses between two attempts.
   await sleep(1500);
-  expect(discord.openSockets()).toBe(1);
+  await expect.poll(discord.openSockets).toBe(1);
+
+  await discord.close();
+  await app.reaches('retrying');
+  const quitAt = Date.now();
+  await app.stop();
+  expect(Date.now() - quitAt).toBeLessThan(10_000);
 });
 
 test.each([
