@@ -53,6 +53,7 @@
     ['activity'],
     {
       mergeMs: 1000,
+      everyMs: 60_000,
     },
   );
 
@@ -137,5 +138,10 @@
     padding: var(--space-3) var(--space-5);
     border-bottom: 1px solid var(--border);
     background: var(--surface);
+  }
+  @media (height < 600px) {
+    .chart {
+      display: none;
+    }
   }
 </style>

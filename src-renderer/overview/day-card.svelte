@@ -18,7 +18,7 @@
 {#snippet figure(href: string, label: string, value: number | undefined, note: string)}
   <a {href}>
     <span class="muted small">{label}</span>
-    <span class="truncate">
+    <span class="reading">
       <span class="value">{value === undefined ? '–' : formatNumber(value)}</span>
       <span class="muted small">{note}</span>
     </span>
@@ -57,6 +57,7 @@
   }
   a {
     display: grid;
+    align-content: start;
     padding: var(--space-3) var(--space-4);
     outline-offset: -3px;
     color: inherit;
@@ -68,8 +69,13 @@
   a:hover {
     background: var(--surface-page);
   }
+  .reading {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    column-gap: var(--space-2);
+  }
   .value {
-    margin-right: var(--space-1);
     font-size: 22px;
     font-weight: 600;
     letter-spacing: -0.02em;

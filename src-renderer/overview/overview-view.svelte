@@ -11,7 +11,10 @@
   const requests = live(() => call('approval.list', {}), ['approval']);
   const claude = live(() => call('claude.status', {}), ['claude']);
   const discord = live(() => call('discord.status', {}), ['discord']);
-  const chart = live(() => call('activity.chart', { buckets: 72 }), ['activity'], { mergeMs: 2000 });
+  const chart = live(() => call('activity.chart', { buckets: 72 }), ['activity'], {
+    mergeMs: 2000,
+    everyMs: 60_000,
+  });
   const usage = live(() => call('activity.usage', { days: USAGE_DAYS }), ['activity', 'server'], {
     mergeMs: 1000,
   });
@@ -37,8 +40,6 @@
 
 <Page title="Overview" subtitle="What needs you now, and how the last 24 hours went">
   <Loaded query={status}>
-    {#if all.length > 0}<DayCard servers={all} chart={chart.data} usage={usage.data} />{/if}
-
     {#if unknown}<Notice tone="failed" title={unknown.message}>{unknown.remedy}</Notice>{/if}
     {#if items.length > 0}
       <AttentionCard {items} />
@@ -56,6 +57,8 @@
         {#snippet actions()}<Button onclick={() => go({ view: 'claude' })}>Open Claude</Button>{/snippet}
       </Notice>
     {/if}
+
+    {#if all.length > 0}<DayCard servers={all} chart={chart.data} usage={usage.data} />{/if}
 
     {#if calls && unused}
       <Notice tone="off">

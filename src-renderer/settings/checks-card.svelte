@@ -6,7 +6,7 @@
   const WORDS: Record<Check['level'], string> = {
     ok: 'Fine',
     off: 'Not set up',
-    attention: 'Look',
+    attention: 'Attention',
     failed: 'Failed',
   };
   const checks = live(() => call('desktop.doctor', {}), []);

@@ -16,6 +16,7 @@
     padding: 0 7px;
     border-radius: 10px;
     background: var(--tone-soft);
+    box-shadow: inset 0 0 0 1px color-mix(in srgb, var(--tone) 14%, transparent);
     color: var(--tone);
     font: 500 11.5px / 20px var(--font);
     white-space: nowrap;

@@ -34,6 +34,7 @@
     color: var(--tone);
     font-size: var(--text-sm);
     font-weight: 500;
+    vertical-align: middle;
     white-space: nowrap;
   }
 </style>

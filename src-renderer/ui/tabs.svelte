@@ -46,7 +46,7 @@
   div {
     display: inline-flex;
     flex: none;
-    align-self: flex-start;
+    width: fit-content;
     gap: 2px;
     padding: 2px;
     border: 1px solid var(--border);
