@@ -2,7 +2,7 @@
 import { GatehouseError } from '../contract/errors.ts';
 import type { Memory, Remembered } from '../contract/memory-model.ts';
 import type { MemoryInput, MemoryResult } from '../contract/memory.ts';
-import { findIdentical, purgeDeletedTerms } from './search/index-table.ts';
+import { findIdentical } from './search/index-table.ts';
 import { findSimilar } from './search/similar.ts';
 import type { Connection } from './store/connection.ts';
 import { findMemory } from './store/memories.ts';
@@ -60,6 +60,6 @@ export function forget(db: Connection, input: MemoryInput<'memory.forget'>): Mem
     else restored.push(predecessor);
   }
   deleteMemory(db, id);
-  purgeDeletedTerms(db);
+
   return { id, restored };
 }

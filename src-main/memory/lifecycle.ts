@@ -94,26 +94,37 @@ export function summarize(
   return { memory: findMemory(db, id), sources: [...byId.keys()], archived: archive };
 }
 
+const isIn = ({ tags }: Memory, projectTags: string[]): boolean =>
+  tags.some((tag) => projectTags.includes(tag));
+
 export function changeTask(db: Connection, input: MemoryInput<'memory.task'>): TaskChange {
   const name = input.name.trim();
   const { action, project } = input;
-  const tag = `task:${name}`;
-  const [working, reference] = [tierTag('working'), tierTag('reference')];
+  const [taskTag, working, reference] = [`task:${name}`, tierTag('working'), tierTag('reference')];
+  const here = project ? [`project:${project}`] : [];
+  const members = selectMemories(db, compileFilter(db, predicate('tag', taskTag)));
+  // Two projects may each have a task named "release".
+  const namesakes = members.filter(({ type, content }) => type === 'task' && content === `Task: ${name}`);
+  const own = namesakes.find((task) => isIn(task, here) || !task.tags.some(isProjectTag));
+
   if (action === 'start') {
-    const tags = checkedTags([working, tag, ...(project ? [`project:${project}`] : [])]);
-    const { memory } = storeOnce(db, { type: 'task', content: `Task: ${name}`, tags });
-    // A task that had ended is taken up again.
-    return { name, action, memories: [changeMemory(db, memory, { tags: withTier(memory.tags, 'working') })] };
+    const tags = checkedTags([working, taskTag, ...here]);
+    const task = own ?? findMemory(db, insertMemory(db, { type: 'task', content: `Task: ${name}`, tags }));
+    return { name, action, memories: [changeMemory(db, task, { tags: withTier(task.tags, 'working') })] };
   }
-  const members = selectMemories(db, compileFilter(db, predicate('tag', tag)));
   if (members.length === 0)
     throw new GatehouseError(
       'not_found',
       `No task is named "${name.slice(0, 200)}".`,
       'List the memories of type task to see the names.',
     );
-  const memories = members.map((memory) =>
-    changeMemory(db, memory, { tags: [...memory.tags.filter((other) => other !== working), reference] }),
-  );
+  const elsewhere = own
+    ? namesakes.flatMap((task) => (task === own ? [] : task.tags.filter(isProjectTag)))
+    : [];
+  const memories = members
+    .filter((memory) => isIn(memory, here) || !isIn(memory, elsewhere))
+    .map((memory) =>
+      changeMemory(db, memory, { tags: [...memory.tags.filter((tag) => tag !== working), reference] }),
+    );
   return { name, action, memories };
 }

@@ -21,7 +21,7 @@ import { importText } from './transfer/import.ts';
 type Handler<Input, Result> = (store: Store, input: Input) => Result;
 
 function transaction<Input, Result>(
-  kind: 'read' | 'search' | 'write',
+  kind: 'read' | 'search' | 'write' | 'erase',
   work: (db: Connection, input: Input) => Result,
 ): Handler<Input, Result> {
   return (store, input) => store[kind]((db) => work(db, input));
@@ -30,7 +30,7 @@ function transaction<Input, Result>(
 const HANDLERS: { [Name in MemoryOperationName]: Handler<MemoryInput<Name>, MemoryResult<Name>> } = {
   'memory.remember': transaction('write', remember),
   'memory.update': transaction('write', update),
-  'memory.forget': transaction('write', forget),
+  'memory.forget': transaction('erase', forget),
   'memory.tag': transaction('write', addTags),
   'memory.untag': transaction('write', removeTags),
   'memory.link': transaction('write', link),

@@ -16,7 +16,7 @@
   import SupersedeDialog from './supersede-dialog.svelte';
   import { projectChoices, TIER_CHOICES, TYPE_CHOICES } from './words.ts';
 
-  let { tags, readOnly }: { tags: TagCount[]; readOnly: boolean } = $props();
+  let { tags }: { tags: TagCount[] } = $props();
 
   const DIALOGS = { edit: EditDialog, supersede: SupersedeDialog, forget: ForgetDialog };
   const PAGE_SIZE = 100;
@@ -96,7 +96,6 @@
   {#snippet detail()}
     {#if selected}{#key selected}<MemoryDetail
           id={selected}
-          {readOnly}
           onact={(action, memory) => (dialog = { action, memory })}
         />{/key}{/if}
   {/snippet}

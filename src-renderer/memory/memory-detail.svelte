@@ -13,11 +13,11 @@
 
   interface Props {
     id: string;
-    readOnly: boolean;
+
     /** The dialogs belong to the list, so that one outlives a change of the selection. */
     onact: (action: 'edit' | 'supersede' | 'forget', memory: Memory) => void;
   }
-  let { id, readOnly, onact }: Props = $props();
+  let { id, onact }: Props = $props();
 
   const shown = live(() => call('memory.show', { id }), ['memory']);
 
@@ -39,20 +39,19 @@
         <h2>{typeWord(memory.type)}</h2>
         <TierBadge {memory} />
       </div>
-      {#if !readOnly}
-        <div class="row">
-          {#if !memory.superseded_by}
-            {#if tierOf(memory.tags) === 'pinned'}
-              <Button small icon={PinOff} onclick={() => moveTo('reference', memory)}>Unpin</Button>
-            {:else}
-              <Button small icon={Pin} onclick={() => moveTo('pinned', memory)}>Pin</Button>
-            {/if}
-            <Button small icon={Replace} onclick={() => onact('supersede', memory)}>Supersede</Button>
+
+      <div class="row">
+        {#if !memory.superseded_by}
+          {#if tierOf(memory.tags) === 'pinned'}
+            <Button small icon={PinOff} onclick={() => moveTo('reference', memory)}>Unpin</Button>
+          {:else}
+            <Button small icon={Pin} onclick={() => moveTo('pinned', memory)}>Pin</Button>
           {/if}
-          <Button small icon={Pencil} onclick={() => onact('edit', memory)}>Edit</Button>
-          <Button small icon={Trash} onclick={() => onact('forget', memory)}>Forget</Button>
-        </div>
-      {/if}
+          <Button small icon={Replace} onclick={() => onact('supersede', memory)}>Supersede</Button>
+        {/if}
+        <Button small icon={Pencil} onclick={() => onact('edit', memory)}>Edit</Button>
+        <Button small icon={Trash} onclick={() => onact('forget', memory)}>Forget</Button>
+      </div>
     </div>
     {#if memory.superseded_by}
       <Notice tone="attention" title="A newer memory replaces this one">

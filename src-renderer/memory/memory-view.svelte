@@ -17,8 +17,6 @@
   let tab = $state('browse');
   let adding = $state(false);
 
-  const readOnly = $derived(Boolean(status.data?.read_only));
-
   provideCommands(() => [{ title: 'New memory', run: () => (adding = true) }]);
 </script>
 
@@ -29,9 +27,7 @@
 >
   {#snippet actions()}
     <Tabs label="Memory" tabs={TABS} bind:value={tab} />
-    <Button icon={Plus} variant="primary" disabled={readOnly} onclick={() => (adding = true)}>
-      New memory
-    </Button>
+    <Button icon={Plus} variant="primary" onclick={() => (adding = true)}>New memory</Button>
   {/snippet}
   <Loaded query={status}>
     {#snippet children({ memories, superseded, read_only })}
@@ -41,7 +37,7 @@
       {#if tab === 'context'}
         <ContextPreview tags={tags.data ?? []} onshow={() => (tab = 'browse')} />
       {:else if memories + superseded > 0}
-        <MemoryBrowser tags={tags.data ?? []} {readOnly} />
+        <MemoryBrowser tags={tags.data ?? []} />
       {:else}
         <EmptyState
           icon={Brain}

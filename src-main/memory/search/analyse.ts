@@ -1,5 +1,5 @@
 import { isProjectTag, isTierTag, type Memory } from '../../contract/memory-model.ts';
-import { datesIn, dateTerms } from './dates.ts';
+import { datesIn, datesInTags, dateTerms } from './dates.ts';
 import { termsOf } from './english.ts';
 
 /** Raise it when a text's terms change, here or in common/search-terms.ts: stores then reindex themselves. */
@@ -35,7 +35,9 @@ export function analyse({ content, summary, tags, created_at }: Memory): Analysi
   return {
     body: spaced(termsOf(text)),
     labels: spaced(new Set(termsOf([headingOf(content), ...topics].join(' ')))),
-    dates: spaced(new Set([created_at, text, ...topics].flatMap(datesIn).flatMap(dateTerms))),
+    dates: spaced(
+      new Set([...datesIn(created_at), ...datesIn(text), ...datesInTags(topics)].flatMap(dateTerms)),
+    ),
     asks: Number(/[?？](?:\s|$)/.test(content)),
     written: Math.floor(Date.parse(created_at) / 1000) || 0,
     projects: tags.filter(isProjectTag).join().toLowerCase(),

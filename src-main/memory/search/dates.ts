@@ -43,6 +43,16 @@ export function datesIn(text: string): PartialDate[] {
   return Array.from(text.matchAll(DATE), toDate).filter((date) => date !== undefined);
 }
 
+/** A tag that is a month needs no number, and a year may have a tag to itself. */
+export function datesInTags(tags: string[]): PartialDate[] {
+  const dates = tags.flatMap((tag) => datesIn(`:${tag}`));
+  const loneYear = dates.find(({ month }) => month === 0)?.year ?? 0;
+  return dates.map((date) => ({ ...date, year: date.year || loneYear }));
+}
+
+export const withoutDates = (text: string): string =>
+  text.replace(DATE, (date) => (/\d/.test(date) ? ' ' : date));
+
 export const dateTerm = ({ year, month, day }: PartialDate): string => `y${year}m${month}d${day}`;
 
 /** The date, and each vaguer way to name it. */

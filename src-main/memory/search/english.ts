@@ -23,11 +23,20 @@ const PLAIN_FORM = new Map(
 
 const plainForm = (term: string): string => PLAIN_FORM.get(term) ?? term;
 
+/** Without their signs, C++ and C# would both be "c". */
+const spellSigns = (text: string): string =>
+  text.replace(
+    /\b([a-z])(\+\+|#)(?!\w)/gi,
+    (_, letter: string, sign) => letter + (sign === '#' ? 'sharp' : 'pp'),
+  );
+
 /** Every term of a text, in order. */
-export const termsOf = (text: string): string[] => indexTerms(text).map(plainForm);
+export const termsOf = (text: string): string[] => indexTerms(spellSigns(text)).map(plainForm);
 
 /** The distinct terms that carry a text's meaning. */
-export const keywordsOf = (text: string): string[] => [...new Set(queryTerms(text).map(plainForm))];
+export const keywordsOf = (text: string): string[] => [
+  ...new Set(queryTerms(spellSigns(text)).map(plainForm)),
+];
 
 /** Words that shape a question and say nothing of its answer. */
 const FRAMING =

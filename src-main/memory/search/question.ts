@@ -1,6 +1,6 @@
 import type { Connection } from '../store/connection.ts';
 import { type Postings, samplePostings } from './candidates.ts';
-import { datesIn, dateTerm, daysAfter, type PartialDate } from './dates.ts';
+import { datesIn, dateTerm, daysAfter, type PartialDate, withoutDates } from './dates.ts';
 import { asksForTime, keywordsOf, termsOf, withoutFraming } from './english.ts';
 
 const MAX_KEYWORDS = 64;
@@ -10,6 +10,8 @@ const DAYS_TO_NOTE = 7;
 /** A query, as ranking needs it. */
 export interface Question {
   keywords: Postings[];
+  /** The keywords that could name a subject: no number, and no part of a date. */
+  subjects: Set<string>;
   /** Terms that stand side by side in the query, as they would in a body. */
   pairs: string[];
   /** For each date named: its term, then the terms of dates close to it. */
@@ -44,6 +46,7 @@ export function readQuestion(db: Connection, text: string, typing: boolean): Que
     keywords: wanted
       .map((term) => lookUp(db, term, term === unfinished))
       .filter(({ frequency }) => frequency > 0),
+    subjects: new Set(termsOf(withoutDates(text)).filter((term) => /\p{L}/u.test(term))),
     pairs: terms.flatMap((term, index) => {
       const next = terms[index + 1] ?? '';
       return wanted.includes(term) && wanted.includes(next) ? [` ${term} ${next} `] : [];

@@ -74,9 +74,8 @@ function scoreInContext({ row, terms }: Match, matches: Map<number, Match>, reac
   return sum(best);
 }
 
-function boostOf({ keywords, pairs, dates, asksForTime }: Question, { row, terms }: Match): number {
-  // A number in a tag is a date or a counter, and no subject.
-  const isFiledUnder = keywords.some(({ term }, index) => terms[index]?.isLabel && /\p{L}/u.test(term));
+function boostOf({ keywords, subjects, pairs, dates, asksForTime }: Question, { row, terms }: Match): number {
+  const isFiledUnder = keywords.some(({ term }, index) => terms[index]?.isLabel && subjects.has(term));
   const isOnDate = dates.some(({ exact }) => holds(row.dates, exact.term));
   const isNearDate = dates.some(({ near }) => near.some((term) => holds(row.dates, term)));
   return (

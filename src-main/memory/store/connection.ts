@@ -8,8 +8,8 @@ export class Connection {
   readonly sqlite: Database;
   readonly #statements = new Map<string, Statement>();
 
-  constructor(file: string, options: { readonly?: boolean } = {}) {
-    this.sqlite = new Sqlite(file, { ...options, timeout: BUSY_TIMEOUT_MS });
+  constructor(source: string | Buffer, options: { readonly?: boolean } = {}) {
+    this.sqlite = new Sqlite(source, { ...options, timeout: BUSY_TIMEOUT_MS });
     // SQLite's own lower() knows only ASCII.
     this.sqlite.function('fold', { deterministic: true }, (text) => String(text).normalize().toLowerCase());
   }
@@ -51,6 +51,13 @@ export class Connection {
   /** Changes whenever another connection has committed. */
   get dataVersion(): number {
     return this.number('PRAGMA data_version');
+  }
+
+  /** Empties the log, which still holds old copies of changed pages, unless another process is busy with it. */
+  emptyLog(): void {
+    this.sqlite.exec(
+      `PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`,
+    );
   }
 
   reading<Result>(work: () => Result): Result {

@@ -1,4 +1,13 @@
-import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { codeOf, GatehouseError, messageOf, toFailure } from '../../contract/errors.ts';
 import { Connection } from './connection.ts';
@@ -35,6 +44,16 @@ export function ctxVersion(db: Connection): number {
   return db.hasTable('schema_version') ? db.number('SELECT max(version) FROM schema_version') : 0;
 }
 
+const gatehouseFormat = (db: Connection): number =>
+  db.hasTable('gatehouse_store') ? db.number('SELECT format FROM gatehouse_store') : 0;
+
+/** Differs once another program has migrated the store. */
+export const formatStamp = (db: Connection): string =>
+  [db.number('PRAGMA main.schema_version'), ctxVersion(db), gatehouseFormat(db)].join();
+
+export const logSize = (file: string): number =>
+  statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+
 const isBlank = (db: Connection): boolean => db.number('SELECT count(*) FROM sqlite_schema') === 0;
 
 function versionRefusal(db: Connection, file: string): GatehouseError | undefined {
@@ -53,8 +72,7 @@ function versionRefusal(db: Connection, file: string): GatehouseError | undefine
   const version = ctxVersion(db);
   if (!(version >= 1 && version <= CTX_VERSION))
     return refuse(`it has ctx schema version ${version} and this Gatehouse knows 1 to ${CTX_VERSION}`);
-  if (db.hasTable('gatehouse_store') && db.number('SELECT format FROM gatehouse_store') > GATEHOUSE_FORMAT)
-    return refuse('a newer Gatehouse wrote it');
+  if (gatehouseFormat(db) > GATEHOUSE_FORMAT) return refuse('a newer Gatehouse wrote it');
   return undefined;
 }
 
@@ -85,13 +103,28 @@ function closingOnFailure<Result>(db: Connection, work: () => Result): Result {
   }
 }
 
-export function openForReading(file: string): OpenStore {
-  const db = new Connection(file, { readonly: true });
+function readFrom(source: string | Buffer, file: string): OpenStore {
+  const db = new Connection(source, { readonly: true });
   return closingOnFailure(db, () => {
     if (!isBlank(db)) return { refusal: versionRefusal(db, file), db: withMemoriesView(db) };
     db.sqlite.close();
     return openEmpty();
   });
+}
+
+/**
+ * Even to read, SQLite must create a `-shm` file, which a read-only folder or a full disk refuses. With an
+ * empty log the main file holds everything, so a copy in memory serves instead.
+ */
+export function openForReading(file: string): OpenStore {
+  try {
+    return readFrom(file, file);
+  } catch (error) {
+    if (!/^SQLITE_(CANTOPEN|READONLY|IOERR_SHM|FULL)/.test(codeOf(error) ?? '') || logSize(file) > 0)
+      throw error;
+    // These two bytes of the header say "write-ahead log", which a database in memory cannot have.
+    return readFrom(readFileSync(file).fill(1, 18, 20), file);
+  }
 }
 
 /** Copies through SQLite, because recent rows may be in the `-wal` file only. */

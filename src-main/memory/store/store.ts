@@ -1,18 +1,25 @@
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { GatehouseError } from '../../contract/errors.ts';
-import { createIndex, indexAppended, reconcileIndex } from '../search/index-table.ts';
+import { createIndex, indexAppended, purgeDeletedTerms, reconcileIndex } from '../search/index-table.ts';
 import type { Connection } from './connection.ts';
-import { createFile, openEmpty, openStore, type OpenStore, storeError } from './open.ts';
+import {
+  createFile,
+  formatStamp,
+  logSize,
+  openEmpty,
+  openStore,
+  type OpenStore,
+  storeError,
+} from './open.ts';
 
 interface Current extends OpenStore {
   /** Undefined while there is no file. */
   inode: number | undefined;
-  schemaVersion: number;
+  /** What must stay the same for this connection to stay right. */
+  stamp: string;
   /** The data version at which the index was last compared with every memory. */
   reconciledAt?: number;
 }
-
-const schemaVersionOf = (db: Connection): number => db.number('PRAGMA main.schema_version');
 
 /** The store at a path. It follows the file as it appears, is replaced, or is migrated by ctx. */
 export class Store {
@@ -24,19 +31,24 @@ export class Store {
     this.file = file;
   }
 
+  #stamp(db: Connection, stats: Stats | undefined): string {
+    // A copy in memory sees no later write.
+    return db.sqlite.memory ? [stats?.ctimeMs, logSize(this.file)].join() : formatStamp(db);
+  }
+
   #open(): Current {
     const stats = statSync(this.file, { throwIfNoEntry: false });
     if (stats?.isDirectory())
       throw new GatehouseError('storage', `${this.file} is a folder.`, 'Name a file with --db or CTX_DB.');
     const known = this.#current;
-    if (known && known.inode === stats?.ino && known.schemaVersion === schemaVersionOf(known.db))
-      return known;
+
+    if (known && known.inode === stats?.ino && known.stamp === this.#stamp(known.db, stats)) return known;
     this.close();
     const opened = stats ? openStore(this.file) : openEmpty();
     this.#ownChanges++;
-    this.#current = { ...opened, inode: stats?.ino, schemaVersion: -1 };
+    this.#current = { ...opened, inode: stats?.ino, stamp: '' };
     createIndex(opened.db);
-    this.#current.schemaVersion = schemaVersionOf(opened.db);
+    this.#current.stamp = this.#stamp(opened.db, stats);
     return this.#current;
   }
 
@@ -82,6 +94,17 @@ export class Store {
       this.#ownChanges++;
       return result;
     });
+  }
+
+  /** A write that leaves no copy of what it deleted. */
+  erase<Result>(work: (db: Connection) => Result): Result {
+    const result = this.write((db) => {
+      const done = work(db);
+      purgeDeletedTerms(db);
+      return done;
+    });
+    this.#explained(() => this.#open().db.emptyLog());
+    return result;
   }
 
   /** Differs after any process has written. */

@@ -1,0 +1,73 @@
+import { expect as expectPage } from '@playwright/test';
+import { describe, expect, test } from 'vitest';
+import { lacksDesktop, launchDesktop } from '../support/desktop.ts';
+import { openMemory } from '../support/memory.ts';
+import { seriousAxeFindings } from '../support/window.ts';
+
+const see = expectPage.configure({ timeout: 30_000 });
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+describe.skipIf(lacksDesktop())('the Memory view', () => {
+  test('finds, changes and previews what another process remembered', async () => {
+    const { home, add, run, recall } = openMemory();
+    const { page, goTo } = await launchDesktop(home);
+    const button = (name: string) => page.getByRole('button', { name, exact: true });
+    const choose = (name: string, label: string) =>
+      page.getByRole('combobox', { name, exact: true }).selectOption({ label });
+    const [dialog, details] = [page.getByRole('dialog'), page.getByRole('region', { name: 'Details' })];
+    const rows = page.getByRole('grid', { name: 'Memories' }).getByRole('row');
+
+    await goTo({ view: 'memory' });
+    await see(page.getByText('Nothing remembered yet')).toBeVisible();
+    const source = add(`Load tests showed lost updates. ${MARKUP}`, 'tier:reference,load', {
+      type: 'observation',
+    });
+    const decision = add('Billing uses Postgres 15.', 'project:shop', { type: 'decision' });
+    run('link', { from: decision, to: source, type: 'DERIVED_FROM' });
+    add('An essay. '.repeat(1200), 'tier:working');
+    await see(rows).toHaveCount(3);
+
+    for (const [name, label, text] of [
+      ['Type', 'Observation', MARKUP],
+      ['Tier', 'Working', 'An essay'],
+      ['Project', 'shop', 'Billing'],
+      ['Tag', 'load', MARKUP],
+    ]) {
+      await choose(name, label);
+      await see(rows).toHaveText([new RegExp(text.slice(0, 8))]);
+      await choose(name, `Any ${name.toLowerCase()}`);
+    }
+    await page.getByRole('searchbox', { name: 'Search memories' }).pressSequentially('bil');
+    await see(rows).toHaveText([/Billing/]);
+    await see(details.getByText('derived from')).toBeVisible();
+    expect(await seriousAxeFindings(page)).toEqual([]);
+
+    await button('Pin').click();
+    await button('Unpin').waitFor();
+    await button('Supersede').click();
+    await dialog.getByLabel('What holds now').fill('Billing uses Postgres 16.');
+    await dialog.getByRole('button', { name: 'Supersede' }).click();
+    await see(details.getByText('supersedes')).toBeVisible();
+    await button('Edit').click();
+    await dialog.getByLabel('Tags').fill('project:shop, db');
+    await button('Save').click();
+    await expect.poll(() => recall('tier:pinned AND tag:db')).toEqual(['Billing uses Postgres 16.']);
+
+    await details.getByRole('button', { name: 'Postgres 15' }).click();
+    await details.getByRole('button', { name: MARKUP }).click();
+    await see(details.getByRole('heading', { name: 'Observation' })).toBeVisible();
+    await button('Forget').click();
+    await dialog.getByRole('button', { name: 'Forget' }).click();
+    await expect.poll(() => recall('type:observation')).toEqual([]);
+
+    await page.getByRole('tab', { name: 'What Claude gets' }).click();
+    await button('New memory').click();
+    await dialog.getByLabel('Content').fill('Answer in British English.');
+    await button('Save').click();
+    const preview = page.getByRole('group', { name: 'Session context' });
+    await see(preview).toContainText('British');
+    expect(await preview.textContent()).toBe(run('context', { project: 'shop' }).text);
+    await see(page.getByText('1 memory left out')).toBeVisible();
+    expect(await seriousAxeFindings(page)).toEqual([]);
+  });
+});
