@@ -2,6 +2,8 @@
   import type { DiscordState } from '../../src-main/contract/discord.ts';
   import type { Level } from '../../src-main/contract/servers.ts';
   import { call, live } from '../lib/index.ts';
+  import SettingRow from '../settings/setting-row.svelte';
+  import type { Setting } from '../settings/settings-table.ts';
   import { Button, Card, Loaded, Notice, Status, Switch } from '../ui/index.ts';
   import DiscordSessions from './discord-sessions.svelte';
   import DiscordSetup from './discord-setup.svelte';
@@ -14,6 +16,17 @@
     retrying: 'attention',
     failed: 'failed',
   };
+
+  const ADVANCED: Setting[] = [
+    {
+      path: ['post_after'],
+      label: 'Wait before posting',
+      hint: 'A request that you answer on the desktop in this time never reaches your phone.',
+      kind: 'number',
+      unit: 'seconds',
+    },
+    { path: ['api_url'], label: 'API address', hint: 'The token is sent here.', kind: 'text' },
+  ];
 
   const query = live(async () => {
     const [status, { config }] = await Promise.all([call('discord.status', {}), call('config.get', {})]);
@@ -49,6 +62,13 @@
       {/if}
       <DiscordSetup {status} {settings} />
     </Card>
-    {#if status.state !== 'off'}<DiscordSessions {status} {settings} />{/if}
+    <DiscordSessions {status} {settings} />
+    <Card title="Advanced">
+      {#each ADVANCED as setting (setting.label)}<SettingRow
+          {setting}
+          values={settings}
+          base={['discord']}
+        />{/each}
+    </Card>
   {/snippet}
 </Loaded>

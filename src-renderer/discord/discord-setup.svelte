@@ -19,12 +19,6 @@
     { value: '', label: 'Choose a channel' },
     ...status.channels.map(({ id, name, server }) => ({ value: id, label: `#${name} · ${server}` })),
   ]);
-  const delays = $derived(
-    [...new Set([0, 15, 60, 180, settings.post_after])].map((value) => ({
-      value,
-      label: value === 0 ? 'Post at once' : `Post if unanswered for ${value} s`,
-    })),
-  );
 </script>
 
 <ol class="steps">
@@ -68,12 +62,6 @@
         value={chosen?.id ?? ''}
         options={channels}
         onchange={(id) => saveSetting(['channel_id'], id || undefined)}
-      />
-      <Select
-        label="When to post"
-        value={settings.post_after}
-        options={delays}
-        onchange={(seconds) => saveSetting(['post_after'], seconds)}
       />
     </div>
     <p class="muted">The bot never pings, so set that channel’s notifications to All Messages.</p>

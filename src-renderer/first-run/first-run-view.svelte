@@ -1,4 +1,5 @@
 <script lang="ts">
+  import logo from '../../assets/icon.svg';
   import type { Destination } from '../../src-main/contract/app.ts';
   import { call, go, live, plural, toast } from '../lib/index.ts';
   import { Button, Loaded } from '../ui/index.ts';
@@ -34,10 +35,12 @@
 
 <div class="first-run">
   <header class="row">
-    <strong class="grow">Set up Gatehouse</strong>
+    <img src={logo} alt="" width="24" height="24" /><strong class="grow">Welcome to Gatehouse</strong>
     <ol class="row" aria-label="Steps">
-      {#each STEPS as step (step)}
-        <li aria-current={step === setup.step ? 'step' : undefined}>{step}</li>
+      {#each STEPS as step, index (step)}
+        <li aria-current={step === setup.step ? 'step' : undefined}>
+          <span class="number">{index + 1}</span>{step}
+        </li>
       {/each}
     </ol>
   </header>
@@ -47,7 +50,7 @@
         <StepFrame
           title={survey.servers.length > 0
             ? `You have ${plural(survey.servers.length, 'MCP server')}`
-            : 'Welcome to Gatehouse'}
+            : 'Your MCP servers'}
           lead="Gatehouse runs the servers you choose for all your sessions, restarts them when they fail, and holds back tools that change. Their names and your permission rules stay the same. Nothing is written until you agree."
         >
           <ServersStep {survey} chosen={setup.servers} />
@@ -128,15 +131,33 @@
     background: var(--surface);
   }
 
+  ol {
+    gap: var(--space-4);
+  }
+
   li {
-    padding: 2px 10px;
-    border-radius: 999px;
+    display: flex;
+    align-items: center;
+    gap: 6px;
     color: var(--text-muted);
   }
 
-  li[aria-current] {
-    background: var(--accent-soft);
-    color: var(--accent);
+  .number {
+    width: 20px;
+    border-radius: 50%;
+    background: var(--surface-hover);
+    font-size: var(--text-sm);
+    line-height: 20px;
+    text-align: center;
+  }
+
+  [aria-current] {
+    color: var(--text);
     font-weight: 600;
+  }
+
+  [aria-current] .number {
+    background: var(--accent-fill);
+    color: var(--on-fill);
   }
 </style>

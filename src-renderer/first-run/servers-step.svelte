@@ -27,7 +27,7 @@
             </span>{/if}
         {/snippet}
         <p class="muted mono">{target}</p>
-        {#if note && chosen.has(id)}<p class="small">{note}</p>{/if}
+        {#if note}<p class="small">{note}</p>{/if}
       </Choice>
     {/each}
   </ChoiceList>

@@ -1,17 +1,13 @@
 <script lang="ts">
-  import { revealInvisible, type Field } from '../../src-main/contract/quarantine.ts';
   import { call, plural } from '../lib/index.ts';
+  import DefinitionCard from '../review/definition-card.svelte';
+  import DefinitionFold from '../review/definition-fold.svelte';
   import { Button, Status } from '../ui/index.ts';
   import ChoiceList from './choice-list.svelte';
   import Choice from './choice.svelte';
   import type { Inspection } from './inspections.svelte.ts';
 
   let { inspections }: { inspections: Inspection[] } = $props();
-
-  function descriptionOf(fields: Field[]): string {
-    const { spans = [] } = fields.find(({ path }) => path === 'description') ?? fields[0] ?? {};
-    return revealInvisible(spans.map(({ text }) => text).join(''));
-  }
 
   async function signIn(inspection: Inspection): Promise<void> {
     await call('server.login', { name: inspection.name });
@@ -35,7 +31,7 @@
         {:else if flagged > 0}
           <Status level="attention" word="{flagged} flagged" />
         {:else}
-          <Status level="ok" word="Nothing flagged" />
+          <Status level="ok" word="{plural(tools, 'tool')}, nothing flagged" />
         {/if}
       {/snippet}
       {#if failure}
@@ -48,44 +44,18 @@
           {/if}
         </div>
       {:else if review}
-        {#each review.definitions.filter(({ findings }) => findings.length > 0) as definition (definition.hash)}
-          <p>
-            <code>{revealInvisible(definition.name)}</code>: {definition.findings
-              .map(({ message }) => message)
-              .join(' ')}
-          </p>
-        {/each}
-        {#if flagged > 0}<p class="muted">
-            It stays held. Review shows the flagged text and lets you approve the rest.
-          </p>{/if}
-        <details>
-          <summary class="muted">{plural(tools, 'tool')}</summary>
-          <dl>
-            {#each review.definitions as definition (definition.hash)}
-              <dt class="mono">{revealInvisible(definition.name)}</dt>
-              <dd class="muted small">{descriptionOf(definition.fields)}</dd>
-            {/each}
-          </dl>
-        </details>
+        {#if flagged > 0}
+          <p class="muted">It stays held. In Review you can approve it tool by tool.</p>
+        {/if}
+        <DefinitionFold
+          title={flagged > 0 ? 'See what was flagged' : 'Read its definitions'}
+          definitions={review.definitions.filter(({ verdict }) => flagged === 0 || verdict !== 'clean')}
+        >
+          {#snippet card(definition)}<DefinitionCard {definition} />{/snippet}
+        </DefinitionFold>
       {:else}
         <p class="muted">A first download can take a minute or two.</p>
       {/if}
     </Choice>
   {/each}
 </ChoiceList>
-
-<style>
-  summary {
-    width: fit-content;
-    cursor: pointer;
-  }
-
-  dt {
-    margin-top: var(--space-2);
-    overflow-wrap: anywhere;
-  }
-
-  dd {
-    white-space: pre-wrap;
-  }
-</style>

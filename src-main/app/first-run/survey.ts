@@ -24,7 +24,8 @@ function asAdoptable(
   if (adopted_as !== null || state === 'invalid' || state === 'blocked') return [];
   if (folder === null ? kind !== 'user' : kind !== 'local' || state !== 'loaded') return [];
   const scope = client === 'claude-desktop' ? 'desktop' : kind === 'local' ? 'local' : 'user';
-  const remote = transport !== 'stdio';
+  const remote = transport === 'stdio' ? null : 'If it has a sign-in, you will have to sign in again.';
+  const note = server.off_everywhere ? 'It is switched off in every project.' : remote;
   const found: FoundServer = {
     id: JSON.stringify([scope, folder, name]),
     name,
@@ -32,8 +33,8 @@ function asAdoptable(
     client: IMPORT_CLIENTS[client],
     project: folder,
     target,
-    suggested: !remote && !server.off_everywhere,
-    note: remote ? 'If it has a sign-in, you will have to sign in again.' : null,
+    suggested: note === null,
+    note,
   };
   return [{ found, reference: { name, scope, project: folder ?? undefined } }];
 }
