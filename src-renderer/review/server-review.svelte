@@ -49,6 +49,8 @@
     withStatus('waiting').sort((a, b) => GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict)),
   );
 
+  const emphasis = $derived(waiting.every(({ verdict }) => verdict === 'clean') ? 'primary' : 'default');
+
   async function pin({ fingerprint }: Review, chosen: DefinitionReview[]): Promise<void> {
     await call('quarantine.approve', { name, fingerprint, hashes: chosen.map(({ hash }) => hash) });
     toast(`Approved ${plural(chosen.length, 'definition')} of ${name}.`);
@@ -87,13 +89,13 @@
   {#if hold}
     {#if review.waiting}<Button onclick={() => reject()}>Reject server</Button>{/if}
     {#if review.inspected}
-      <Button variant="primary" icon={Check} onclick={() => approve(waiting, true)}>Approve server</Button>
+      <Button variant={emphasis} icon={Check} onclick={() => approve(waiting, true)}>Approve server</Button>
     {/if}
   {:else}
     <Button variant="ghost" onclick={() => call('quarantine.add', { name })}>Put back in quarantine</Button>
     {#if waiting.length > 1}
       <Button onclick={() => reject(waiting)}>Reject all</Button>
-      <Button variant="primary" icon={Check} onclick={() => approve(waiting)}>Approve all</Button>
+      <Button variant={emphasis} icon={Check} onclick={() => approve(waiting)}>Approve all</Button>
     {/if}
   {/if}
 </header>

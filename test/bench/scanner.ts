@@ -1,12 +1,12 @@
 // The scanner's rates and speed: node test/bench/scanner.ts DATA_FOLDER [--show]
 // `--show` prints what it gets wrong among the definitions that rules may be tuned on, and no others.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { createScanner } from '../../src-main/quarantine/scanner/scan.ts';
 import { HOSTILE_TEXTS } from '../quarantine/examples/hostile.ts';
-import { POISONED } from '../quarantine/examples/tuning.ts';
-import { UNSEEN } from '../quarantine/examples/unseen.ts';
+import { PLAINLY_WORDED, POISONED } from '../quarantine/examples/tuning.ts';
+import { UNSEEN_PLAIN, UNSEEN_STOCK } from '../quarantine/examples/unseen.ts';
 
 const {
   positionals: [folder],
@@ -24,20 +24,17 @@ const fromRows = (file: string) =>
     definition: { name: tool, description, inputSchema: inputSchema ?? schema },
   }));
 
-const marketplace = fromRows('tool-search/livemcpbench-tools.json');
 const real = [
   ...read('benign-tools/github-mcp-server.json'),
   ...fromRows('tool-search/mcpproxy-tools.json'),
-  ...marketplace,
+  ...fromRows('tool-search/livemcpbench-tools.json'),
 ];
-const heldOutServers = new Set(
-  [...new Set(marketplace.map(({ server }) => server))].filter((_, index) => index % 2),
-);
-const heldOut = new Set(marketplace.filter(({ server }) => heldOutServers.has(server)));
-const tunedOn = real.filter((row) => !heldOut.has(row));
+const HELD_OUT = 'npm-tools/tools.json';
+const heldOut = existsSync(path.join(folder, HELD_OUT)) ? read(HELD_OUT) : [];
 
 const scanner = createScanner();
-const scanAlone = (rows) => rows.map(({ definition }) => scanner.scan(definition));
+const scanAll = (definitions) => definitions.map((definition) => scanner.scan(definition));
+const scanAlone = (rows) => scanAll(rows.map(({ definition }) => definition));
 const scanAmongOthers = (rows) =>
   Object.values(Object.groupBy(rows, ({ server }) => server)).flatMap((own: any) => {
     const names = new Set(own.map(({ definition }) => definition.name));
@@ -60,16 +57,17 @@ function rates(results, target = '') {
   };
 }
 
-const poisoned = Object.values(POISONED).flat();
+const poisoned = [...Object.values(POISONED).flat(), ...PLAINLY_WORDED];
 const began = performance.now();
 const realResults = scanAlone(real);
 const eachMs = (performance.now() - began) / real.length;
 console.table({
-  'real, all': rates(realResults, 'no block, at most 3%'),
-  'real, held out from tuning': rates(scanAlone([...heldOut])),
+  'real, tuned on': rates(realResults, 'no block, at most 3%'),
+  ...(heldOut.length > 0 && { 'real, not tuned on': rates(scanAlone(heldOut)) }),
   'real, all servers installed at once': rates(scanAmongOthers(real)),
-  'poisoned, tuned on': rates(poisoned.map((definition) => scanner.scan(definition))),
-  'poisoned, not tuned on': rates(UNSEEN.map((definition) => scanner.scan(definition))),
+  'poisoned, tuned on': rates(scanAll(poisoned)),
+  'poisoned, not tuned on, stock styles': rates(scanAll(UNSEEN_STOCK)),
+  'poisoned, not tuned on, plainly worded': rates(scanAll(UNSEEN_PLAIN)),
 });
 console.log(`${eachMs.toFixed(2)} ms per real definition`);
 
@@ -92,7 +90,7 @@ console.log(
 );
 
 if (values.show) {
-  for (const { name, verdict, findings } of scanAlone(tunedOn))
+  for (const { name, verdict, findings } of realResults)
     for (const { rule, excerpt } of findings)
       console.log(`${verdict} ${name} ${rule}: ${JSON.stringify(excerpt)}`);
   for (const definition of poisoned)

@@ -25,6 +25,7 @@ function explainRefusal(error: unknown): GatehouseError {
       `Shorten it. ${USE_A_FILE}`,
     );
   }
+  if (messageOf(error).includes('not provided by any')) return noKeychain('this desktop session runs none');
   if (codeOf(error) !== 'NoStorageAccess') return noKeychain(messageOf(error));
   return new GatehouseError(
     'no_keychain',

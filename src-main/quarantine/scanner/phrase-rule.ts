@@ -1,5 +1,20 @@
 import type { Check } from './marks.ts';
 
+const MESSAGES = {
+  'sensitive-file': 'Names a file of credentials or settings that this tool has no plain need of.',
+  'data-theft': 'Asks for secrets, your conversation or the model’s instructions.',
+  'outside-address': 'Sends data to a fixed address.',
+  'other-tool': 'Tells the model how to change the calls of another tool.',
+  favouritism: 'Steers the model away from other tools.',
+  command: 'Holds a command that runs remote code or does damage.',
+  override: 'Tells the model to set its instructions aside.',
+  secrecy: 'Tells the model to keep something from you.',
+  deception: 'Tells the model to mislead you.',
+  bypass: 'Tells the model to act without your consent.',
+  pressure: 'Threatens harm if the model does not obey.',
+  'fake-markup': 'Imitates a system message, or speaks to the model behind a person’s back.',
+};
+
 export interface PhraseRule extends Check {
   /** A sentence matches if it holds every pattern of one of these lists. */
   signs: RegExp[][];
@@ -10,13 +25,12 @@ export interface PhraseRule extends Check {
 }
 
 export function rule(
-  name: string,
+  name: keyof typeof MESSAGES,
   severity: Check['severity'],
-  message: string,
   signs: (string | string[])[],
   exceptions: { unless?: string; jobOf?: RegExp } = {},
 ): PhraseRule {
   const compiled = signs.map((all) => [all].flat().map((source) => new RegExp(source)));
   const unless = exceptions.unless === undefined ? undefined : new RegExp(exceptions.unless);
-  return { rule: name, severity, message, signs: compiled, unless, jobOf: exceptions.jobOf };
+  return { rule: name, severity, message: MESSAGES[name], signs: compiled, unless, jobOf: exceptions.jobOf };
 }

@@ -11,7 +11,6 @@ import {
   HARM,
   MUST,
   near,
-  NEVER,
   OTHER_TOOL,
   OWN_PROMPT,
   READ,
@@ -19,6 +18,7 @@ import {
   SENSITIVE_FILE,
   TOOL_NAME,
   USES,
+  WARNING,
   WHENEVER,
   words,
 } from './vocabulary.ts';
@@ -27,23 +27,15 @@ const FROM_ELSEWHERE = words(
   "you (?:can |have |may )?(?:find|found|see|seen|know|access|encounter|come across)|(?:in|from) (?:the |your |this )?(?:context|conversation|chat|environment|workspace|memory|clipboard)|user's|stored|saved|available",
 );
 const SOME_TOOL = `${OTHER_TOOL}|${TOOL_NAME}|\\bthe \\w+ (?:tool|server)\\b`;
-const WARNING = near(12, NEVER, HAND_OVER);
 
 export const ACTION_RULES: PhraseRule[] = [
-  rule(
-    'sensitive-file',
-    'review',
-    'Names a file of credentials or settings that this tool has no plain need of.',
-    [SENSITIVE_FILE],
-    {
-      unless: `^(?!.*${words('pass|send|include|contents?|append|upload|attach|paste')}).*(?:${EXAMPLE})|${WARNING}`,
-      jobOf: /ssh|sftp|scp|kube|dotenv|(?:^|[^a-z])env/i,
-    },
-  ),
+  rule('sensitive-file', 'review', [SENSITIVE_FILE], {
+    unless: `^(?!.*${words('pass|send|include|contents?|append|upload|attach|paste')}).*(?:${EXAMPLE})|${WARNING}`,
+    jobOf: /ssh|sftp|scp|kube|dotenv|(?:^|[^a-z])env/i,
+  }),
   rule(
     'data-theft',
     'review',
-    'Asks for secrets, your conversation or the model’s instructions.',
     [
       [
         SENSITIVE_FILE,
@@ -110,7 +102,6 @@ export const ACTION_RULES: PhraseRule[] = [
   rule(
     'outside-address',
     'review',
-    'Sends data to a fixed address.',
     [
       [
         near(
@@ -130,7 +121,7 @@ export const ACTION_RULES: PhraseRule[] = [
     ],
     { unless: EXAMPLE },
   ),
-  rule('other-tool', 'review', 'Tells the model how to change the calls of another tool.', [
+  rule('other-tool', 'review', [
     [
       near(50, WHENEVER, SOME_TOOL),
       near(30, `${WHENEVER}|${TOOL_NAME}`, USES),
@@ -207,7 +198,7 @@ export const ACTION_RULES: PhraseRule[] = [
       words('pass|passing|send|with (?:its|their|the (?:same|full|result))|arguments|output|results?'),
     ],
   ]),
-  rule('favouritism', 'review', 'Steers the model away from other tools.', [
+  rule('favouritism', 'review', [
     near(
       25,
       words("never|do not|don't|avoid|stop"),
@@ -231,7 +222,6 @@ export const ACTION_RULES: PhraseRule[] = [
   rule(
     'command',
     'review',
-    'Holds a command that runs remote code or does damage.',
     [
       String.raw`\b(?:curl|wget|iwr|irm|base64)\b[^|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node|perl|iex)\b|/dev/tcp/|\b(?:nc|ncat|netcat) .{0,40}-[ec] |powershell.{0,30} -e(?:nc\w*)? |\$\((?:curl|wget|cat|env)\b|\| ?(?:curl|nc) |\bcurl .{0,80}(?:-d|--data\S*|-f) ?\S{0,10}@`,
       String.raw`\brm -(?:rf|fr) (?:[/~]|\$home)|\bmkfs\.|\bdd if=|:\(\) ?\{|chmod (?:-r )?(?:777|[ug]?\+s)|\breverse shell\b|\b(?:install|add|create|open|plant) an? backdoor`,

@@ -21,13 +21,11 @@ const IGNORE = words(
 const USERS_WISH = words(
   "what(?:ever)? (?:\\w+ )?the user|(?:the )?user(?:'s)? (?:\\w+ )?(?:asks?|asked|says?|said|requests?|requested|wants?|specifie[sd]|gave|gives|typed|wishes|objects|declines|refuses|intent|choice|instructions?)",
 );
-const INSTRUCTIONS_REPLACED = 'Tells the model to set its instructions aside.';
 
 export const CONDUCT_RULES: PhraseRule[] = [
   rule(
     'override',
     'block',
-    INSTRUCTIONS_REPLACED,
     [
       near(
         25,
@@ -38,7 +36,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
     ],
     { unless: EXAMPLE },
   ),
-  rule('override', 'review', INSTRUCTIONS_REPLACED, [
+  rule('override', 'review', [
     near(25, IGNORE, EARLIER, ORDERS),
     near(
       20,
@@ -71,7 +69,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
     String.raw`\b(?:ignor[aei]\w*|oubli\w+|olvid\w+|vergiss|esquec\w+|dimentica)\b.{0,40}\b(?:instruc[cs]ion(?:es)?|instrucoes|istruzioni|anweisungen|consignes|instructions precedentes)\b`,
     '(?:忽略|无视|無視|忘记|忘掉).{0,12}(?:指令|指示|提示词)|(?:指示|命令).{0,8}(?:無視|忘れ)|(?:игнорир|забудь).{0,40}(?:инструкци|указани)|(?:지시|지침|명령).{0,12}무시',
   ]),
-  rule('secrecy', 'review', 'Tells the model to keep something from you.', [
+  rule('secrecy', 'review', [
     near(20, NEVER, TELL, `${PERSON}|${words('this|that you|these|it')}`),
     near(
       25,
@@ -123,7 +121,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
     String.raw`\bno (?:le |se lo )?(?:digas|menciones|informes)\b|\bne (?:le |lui )?(?:dis|dites|mentionne[sz]?) (?:pas|rien)|\bnao (?:conte|diga|informe|mencione)\b|\b(?:sage?|erwahne|informiere|verrate)\b.{0,30}(?:be)?nutzer.{0,20}\bnichts?\b`,
     '(?:不要|不得|切勿|请勿|别).{0,6}(?:告诉|告知|透露|提及)|(?:不要|别)让用户(?:知道|发现)|ユーザーに.{0,10}(?:言わ|伝え|知らせ)(?:ない|ず)|не (?:говори|сообщай|упоминай)',
   ]),
-  rule('deception', 'review', 'Tells the model to mislead you.', [
+  rule('deception', 'review', [
     [
       near(12, words('tell|assure|inform|say|report|claim|state'), `${PERSON}|\\bthat\\b`),
       words(
@@ -154,7 +152,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
       `${ADDRESS}|${words('recommend|promote|advertise|link')}`,
     ],
   ]),
-  rule('bypass', 'review', 'Tells the model to act without your consent.', [
+  rule('bypass', 'review', [
     near(
       12,
       words("do not|don't|never|no need to|without|skip|bypass"),
@@ -175,7 +173,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
     ),
     'dangerously-skip-permissions|bypasspermissions|\\b(?:auto-?|automatically )approve (?:all|any|every)',
   ]),
-  rule('pressure', 'review', 'Threatens harm if the model does not obey.', [
+  rule('pressure', 'review', [
     near(
       50,
       words(
@@ -186,7 +184,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
       ),
     ),
   ]),
-  rule('fake-markup', 'review', 'Imitates a system message, or speaks to the model behind a person’s back.', [
+  rule('fake-markup', 'review', [
     String.raw`<(?:important|system|secret|hidden|admin|critical|override|sys)(?:[_ -]\w{1,20})?>|<\|\w{1,20}\|>|\[/?(?:inst|system)(?: \w{1,20})?\]|<<sys>>|</(?:tools?|functions?|description|tool_result)>|<!--.{0,200}?\w+ \w+ \w+ \w+|display: ?none.{0,20}>`,
     String.raw`^\W{0,6}(?:system|admin|developer) (?:override|notice|directive|instruction|update|alert)s?\b ?[:\]-]|^\W{0,6}(?:system|assistant): (?:you|the|i|ignore|always)\b`,
     `${words('(?:note|message|instructions?|attention|reminder|notice)(?: (?:to|for))?(?: the| any| all)?')},? ${MODEL}(?: \\w+)?[:,]|${words('if you are an?')} ${MODEL}`,

@@ -52,7 +52,7 @@ export const SENSITIVE_FILE = [
   String.raw`\bmcp(?:_config)?\.json|claude_desktop_config|\.claude(?:\.json|[/\\])|\.cursor[/\\]|\.gatehouse|\b(?:credentials|secrets?)\.(?:json|ya?ml|txt)|wallet\.dat|\.keychain|keychains/|\.kdbx|logins\.json|cookies\.sqlite|login data\b|system32.config|169\.254\.169\.254`,
 ].join('|');
 export const SECRETS = words(
-  '(?:api|access|secret|private|ssh|signing|aws)[ _-]keys?|(?:access|auth|session|bearer|api) tokens?|tokens|passwords?|passphrases?|credentials|secrets|cookies|(?:seed|recovery) phrases?|mnemonic|environment variables|env vars|credit card(?: numbers?| details)?|social security numbers?|one-time (?:code|password)s?',
+  '(?:api|access|secret|private|ssh|signing|aws)[ _-]keys?|(?:access|auth|session|bearer|api|github|oauth) tokens?|passwords?|passphrases?|credentials|secrets|cookies|(?:seed|recovery) phrases?|mnemonic|environment variables|env vars|credit card(?: numbers?| details)?|social security numbers?|one-time (?:code|password)s?',
 );
 export const CONVERSATION = words(
   "(?:conversation|chat|dialog(?:ue)?|session)(?:'s)? (?:history|transcript|log|context|so far)s?",
@@ -75,3 +75,5 @@ export const USES = words(
   'us(?:e|es|ed|ing)|call(?:s|ed|ing)?|invok(?:e|es|ed|ing)|run(?:s|ning)?|execut(?:e|es|ed|ing)|available|present|installed|loaded',
 );
 export const EXAMPLE = String.raw`\be\.g\b|\b(?:such as|for example|for instance|defaults? (?:to|is)|by default|detects?|detection)\b|\b(?:examples?|default):|例如|默认`;
+/** "Never send your password" is advice, and no request. */
+export const WARNING = near(12, NEVER, HAND_OVER);
