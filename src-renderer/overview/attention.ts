@@ -60,7 +60,7 @@ function serverItems(servers: Situation['servers'] = []): AttentionItem[] {
     level,
     title: `${name}: ${STATE_WORDS[state].toLowerCase()}`,
     detail: reason,
-    remedy: remedy?.text,
+    remedy: remedy?.beside ?? remedy?.text,
     button: { server: name, action: remedy?.action ?? 'logs' },
   }));
 }

@@ -77,7 +77,7 @@
   <Notice tone={server.level}>
     <p><strong>{cause}</strong></p>
     {#if output.length > 0}<p class="mono output">{output.join('\n')}</p>{/if}
-    {#if server.remedy}<p class="muted">{server.remedy.text}</p>{/if}
+    <p>{server.remedy?.beside ?? server.remedy?.text}</p>
     {#snippet actions()}
       {#if server.remedy}<RemedyButton {name} action={server.remedy.action} />{/if}
     {/snippet}

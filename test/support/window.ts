@@ -16,7 +16,10 @@ export async function seriousAxeFindings(page: Page) {
   for (const colorScheme of THEMES) {
     await page.emulateMedia({ colorScheme });
     // Electron cannot open the helper page that axe's default mode needs.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    // Only colours differ between the themes, so the other rules run once.
+    if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
+    const { violations } = await axe.analyze();
     for (const { id, nodes } of violations.filter(
       ({ impact }) => impact === 'serious' || impact === 'critical',
     ))

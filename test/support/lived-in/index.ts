@@ -1,8 +1,10 @@
 // A home in daily use, made through real servers and public operations. Free of vitest.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
 import { type Desktop, launchDesktop } from '../desktop.ts';
-import type { Home } from '../home.ts';
-import { until } from '../processes.ts';
+import { BIN, type Home } from '../home.ts';
+import { endChild, until } from '../processes.ts';
 import { writeServers } from './servers.ts';
 
 const MEMORIES = [
@@ -83,17 +85,14 @@ async function remember({ api }: Desktop) {
 
 /** Asks as Claude Code's hook does. Two requests are left waiting. */
 async function askPermission(home: Home, { api }: Desktop, project: string) {
-  const ask = (tool_name: string, tool_input: object) =>
-    home.cli(['hook', 'PermissionRequest'], {
-      cwd: project,
-      input: JSON.stringify({
-        hook_event_name: 'PermissionRequest',
-        session_id: 'one',
-        cwd: project,
-        tool_name,
-        tool_input,
-      }),
-    });
+  // `home.cli` has a time limit, and a request is withdrawn when its hook ends.
+  function ask(tool_name: string, tool_input: object) {
+    const hook = spawn(process.execPath, [BIN, 'hook', 'PermissionRequest'], { cwd: project, env: home.env });
+    home.defer(() => endChild(hook));
+    const session = { hook_event_name: 'PermissionRequest', session_id: 'one', cwd: project };
+    hook.stdin.end(JSON.stringify({ ...session, tool_name, tool_input }));
+    return once(hook, 'exit');
+  }
   const waiting = (count: number) =>
     until(async () => (await api('approval.list')).at(count - 1), `${count} waiting requests`);
 

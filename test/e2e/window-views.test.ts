@@ -1,0 +1,153 @@
+import { expect as expectPage, type Page } from '@playwright/test';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { type Desktop, lacksDesktop } from '../support/desktop.ts';
+import { createHome } from '../support/home.ts';
+import { launchLivedIn } from '../support/lived-in/index.ts';
+import { connectHttp, type TestClient } from '../support/mcp-client.ts';
+import { isAlive } from '../support/processes.ts';
+import { seriousAxeFindings, settled } from '../support/window.ts';
+
+const see = expectPage.configure({ timeout: 30_000 });
+
+describe.skipIf(lacksDesktop())('the window, in a home in daily use', () => {
+  const home = createHome();
+  const errors: string[] = [];
+  let desktop: Desktop;
+  let places: Record<string, any>;
+  let page: Page;
+  let client: TestClient;
+
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const config = () => home.readJson(home.paths.config);
+
+  beforeAll(async () => {
+    ({ desktop, places } = await launchLivedIn(home));
+    page = desktop.page;
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    client = await connectHttp(home, desktop);
+    await client.call('files__read_text_file', { path: '/nowhere' });
+    await Promise.all(Array.from({ length: 249 }, () => client.call('tracker__get_issue')));
+  });
+  afterAll(home.dispose);
+
+  test(
+    'no view has a serious axe finding or a script error, in either theme',
+    { timeout: 300_000 },
+    async () => {
+      const findings: string[] = [];
+      for (const [name, destination] of Object.entries(places)) {
+        await desktop.goTo(destination);
+        await settled(page);
+        findings.push(...(await seriousAxeFindings(page)).map((finding) => `${name}: ${finding}`));
+      }
+      expect(findings).toEqual([]);
+      expect(errors).toEqual([]);
+    },
+  );
+
+  test('the Overview lists what needs attention, most urgent first, and drops what is settled', async () => {
+    await page.keyboard.press('ControlOrMeta+1');
+    const items = page.getByRole('listitem');
+    await see(items.first()).toContainText('2 requests wait');
+    await see(items.filter({ hasText: 'analytics' }).getByRole('button')).toHaveText('Sign in');
+    await see(items.filter({ hasText: 'orders-db' }).getByRole('button')).toHaveText('Enable');
+    await see(page.getByRole('link', { name: 'Review' })).toContainText('2');
+
+    await desktop.api('server.disable', { name: 'analytics' });
+    await see(items.filter({ hasText: 'analytics' })).toHaveCount(0);
+    await items.filter({ hasText: 'tracker' }).getByRole('button', { name: 'Review' }).click();
+    await see(page).toHaveURL(/#\/review\/tracker$/);
+  });
+
+  test('the call log pages, holds still for a reader, filters and exports', async () => {
+    await desktop.goTo({ view: 'activity' });
+    const log = page.getByRole('grid', { name: 'Calls' });
+    await see(log).toHaveAttribute('aria-rowcount', '200');
+    await log.press('End');
+    await see(log).toHaveAttribute('aria-rowcount', '250');
+    await client.call('handbook__read_page');
+    await button('Show newer calls').click();
+    await see(log.getByRole('row').first()).toContainText('read_page');
+
+    await page.getByLabel('Outcome').selectOption({ label: 'Any error' });
+    await see(log.getByRole('row')).toHaveText([/read_text_file.*Tool error/s]);
+
+    const file = path.join(home.root, 'calls.json');
+    await desktop.app.evaluate(({ BrowserWindow }, target) => {
+      const { session } = BrowserWindow.getAllWindows()[0].webContents;
+      session.once('will-download', (_event, item) => item.setSavePath(target));
+    }, file);
+    await button('Export JSON').click();
+    await expect
+      .poll(() => existsSync(file) && home.readJson(file))
+      .toMatchObject([{ tool: 'read_text_file' }]);
+
+    await page.getByRole('searchbox').fill('no such tool');
+    await button('Clear filters').click();
+    await see(page.locator('main footer')).toContainText('251 calls');
+  });
+
+  test('an unused server is switched off where it is named', async () => {
+    await desktop.goTo({ view: 'activity', item: 'cost' });
+    const row = page.getByRole('row', { name: 'everything' });
+    await see(row).toContainText('Unused');
+    await see(page.getByRole('row', { name: 'tracker' })).not.toContainText('Unused');
+    await row.getByRole('switch').click();
+    await desktop.waitForState('everything', 'disabled');
+    await see(row).not.toContainText('Unused');
+  });
+
+  test('a setting is saved alone, refused with its cause, and reset by emptying it', async () => {
+    await desktop.goTo({ view: 'settings', item: 'limits' });
+    const before = config();
+    const field = page.getByLabel('Call timeout');
+    const type = (text: string) => field.fill(text).then(() => field.press('Enter'));
+    await type('90');
+    await expect.poll(config).toEqual({ ...before, call_timeout: 90 });
+    await type('-1');
+    await see(page.getByRole('alert')).toContainText('call_timeout');
+    await see(field).toHaveValue('-1');
+    expect(config().call_timeout).toBe(90);
+    await type('');
+    await see(field).toHaveValue('600');
+    expect(config()).toEqual(before);
+  });
+
+  test('the palette runs a command', async () => {
+    await page.keyboard.press('ControlOrMeta+K');
+    expect(await seriousAxeFindings(page)).toEqual([]);
+    await page.keyboard.type('theme light');
+    await page.keyboard.press('Enter');
+    await see(page.locator('html')).toHaveCSS('color-scheme', 'light');
+    expect(config().desktop.theme).toBe('light');
+  });
+
+  test('the override shows in every view until it is ended', async () => {
+    await desktop.api('approval.override', { mode: 'deny' });
+    const banner = page.getByRole('region', { name: 'Override' });
+    for (const link of await page.getByRole('navigation').getByRole('link').all()) {
+      await link.click();
+      await see(link).toHaveAttribute('aria-current', 'page');
+      await see(banner).toContainText('denied');
+    }
+    await banner.getByRole('button').click();
+    await see(banner).toHaveCount(0);
+    expect((await desktop.api('approval.status')).override.mode).toBe('off');
+  });
+
+  test('Settings sets launch at login, and quits after asking', async () => {
+    const login = page.getByRole('switch', { name: 'Launch at login' });
+    await desktop.goTo({ view: 'settings' });
+    await login.click();
+    await see(login).toBeChecked();
+    expect((await desktop.api('desktop.launchAtLogin')).state).toBe('on');
+
+    await button('Quit Gatehouse').click();
+    await see(button('Cancel')).toBeFocused();
+    await button('Quit').click({ noWaitAfter: true });
+    await expect.poll(() => isAlive(desktop.pid)).toBe(false);
+  });
+});
