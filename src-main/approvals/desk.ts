@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Host } from '../common/host.ts';
 import type { ApprovalRequest } from '../contract/approvals.ts';
 import { explain } from '../contract/errors.ts';
@@ -20,7 +20,7 @@ const QUITTING = unattended('denied', 'shutdown', 'Denied, as Gatehouse quit bef
 const LEFT_TO_TERMINAL = unattended('withdrawn', 'shutdown', 'Gatehouse quit; the terminal still asks.');
 const GONE = unattended('withdrawn', 'caller', 'The caller went away.');
 
-export const newRequestId = (): string => randomBytes(4).toString('hex');
+export const newRequestId = (): string => randomUUID().slice(0, 8);
 
 function replyOf({ effect, by, rule, summary }: Ruling): Reply {
   return { ...unattended(effect === 'allow' ? 'allowed' : 'denied', by, summary), rule };
@@ -209,18 +209,23 @@ export class Desk {
 
   #record({ tool, project, source, channelId }: Inquiry, subject: Subject, reply: Reply): Reply {
     const { text } = present(subject, this.#host.secrets);
-    this.#audit.record(
-      {
-        id: newRequestId(),
-        tool: visibleLine(tool),
-        text,
-        project,
-        source,
-        risk: subject.risk,
-        channelId: channelId ?? null,
-      },
-      { ...reply, waitedMs: 0 },
-    );
+    try {
+      this.#audit.record(
+        {
+          id: newRequestId(),
+          tool: visibleLine(tool),
+          text,
+          project,
+          source,
+          risk: subject.risk,
+          channelId: channelId ?? null,
+        },
+        { ...reply, waitedMs: 0 },
+      );
+    } catch (error) {
+      if (reply.outcome === 'allowed') throw error;
+      this.#host.log.error('Cannot audit a refusal', error);
+    }
     return reply;
   }
 

@@ -5,7 +5,7 @@ import type { Inquiry } from './inquiry.ts';
 const TWIN_WINDOW_MS = 10_000;
 /** Long enough for a lazy server to start. */
 const PASS_WINDOW_MS = 60_000;
-const MAX_RECENT = 500;
+const MAX_RECENT = 100;
 
 function isSameCall(a: Inquiry, b: Inquiry): boolean {
   return (
@@ -28,12 +28,13 @@ export function isSequel(earlier: Inquiry, later: Inquiry): boolean {
 
 /** Answers of the last minute, each of which may stand for one more inquiry. */
 export class Recent<Answer> {
-  #entries: { inquiry: Inquiry; answer: Answer; at: number }[] = [];
+  readonly #entries: { inquiry: Inquiry; answer: Answer; at: number }[] = [];
 
   add(inquiry: Inquiry, answer: Answer): void {
-    const oldest = Date.now() - PASS_WINDOW_MS;
-    this.#entries = this.#entries.filter(({ at }) => at > oldest).slice(-MAX_RECENT);
-    this.#entries.push({ inquiry, answer, at: Date.now() });
+    const at = Date.now();
+    const firstFresh = this.#entries.findIndex((entry) => at - entry.at < PASS_WINDOW_MS);
+    this.#entries.splice(0, firstFresh === -1 ? Infinity : firstFresh);
+    if (this.#entries.push({ inquiry, answer, at }) > MAX_RECENT) this.#entries.shift();
   }
 
   take(later: Inquiry, pairs: typeof isTwin): Answer | undefined {

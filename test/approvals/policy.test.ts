@@ -312,6 +312,6 @@ describe('the override and Gatehouse’s own ground', () => {
   });
 
   test('a folder that is merely named like us is not ours', () => {
-    expect(lax.bash('ls /code/gatehouse/src gatehouse-notes.md')).toBe('allow');
+    expect(lax.bash(`ls /code/gatehouse/src gatehouse.md ${home.paths.home}-old`)).toBe('allow');
   });
 });

@@ -59,7 +59,7 @@ test('a mistyped variable stops the start and names the fix', async () => {
 
 test('nothing is allowed while the audit log cannot be written, and a denial still gets through', async () => {
   const home = sandbox();
-  home.writeConfig({ approvals: { allow: ['WebSearch'] } });
+  home.writeConfig({ approvals: { allow: ['WebSearch'], deny: ['Skill'] } });
   const app = await home.serve();
   const session = hookSession(home, app);
   const decision = session.bash('touch x');
@@ -69,6 +69,7 @@ test('nothing is allowed while the audit log cannot be written, and a denial sti
     `CREATE TRIGGER broken BEFORE INSERT ON approval_log BEGIN SELECT RAISE(FAIL, 'no space'); END`,
   ).close();
   expect(await session.ask('WebSearch', { query: 'x' })).toBeUndefined();
+  expect((await session.ask('Skill', { skill: 'x' })).behavior).toBe('deny');
   await expect(answerNext(app, 'allow')).rejects.toThrow('no space');
   await answerNext(app, 'deny');
   expect((await decision).behavior).toBe('deny');

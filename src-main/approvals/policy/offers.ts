@@ -26,7 +26,7 @@ export function likenessOf(subject: Subject): Likeness | null {
   if (family === 'shell') {
     const { description, timeout, ...effective } = input;
     const targets = places.map((place) => place.real);
-    return likeness('this exact command', tool, effective, subject.cwd, targets);
+    return likeness('this exact command', tool, effective, subject.cwd ?? subject.project, targets);
   }
   if (obstacleOf(subject) !== null) return null;
   const file = places[0]?.real ?? '';

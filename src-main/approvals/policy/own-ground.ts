@@ -4,7 +4,7 @@ import { isWithin, locate, type Place, realPath } from './place.ts';
 import { type Subject, textOf } from './subject.ts';
 
 /** Our command as a word of its own, so that a folder or repository of the same name is not caught. */
-const OUR_COMMAND = /(?<![\w-])gatehouse(?![\w/-])|GATEHOUSE_HOME/i;
+const OUR_COMMAND = /(?<![\w-])gatehouse(\.(js|cmd|exe|appimage))?(?![\w/.-])|GATEHOUSE_HOME/i;
 const MAX_PATH_LENGTH = 4096;
 
 function someText(value: unknown, test: (text: string) => boolean): boolean {
@@ -54,7 +54,13 @@ export class OwnGround {
   #mentions(text: string): boolean {
     const lower = text.toLowerCase();
     return (
-      /(^|[\s\\/])\.gatehouse($|[\s\\/])/.test(lower) || this.#homes.some((home) => lower.includes(home))
+      /(^|[\s\\/])\.gatehouse($|[\s\\/])/.test(lower) ||
+      this.#homes.some((home) =>
+        lower
+          .split(home)
+          .slice(1)
+          .some((rest) => !/^[\w.-]/.test(rest)),
+      )
     );
   }
 

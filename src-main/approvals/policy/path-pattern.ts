@@ -26,23 +26,25 @@ function anchor(pattern: string, { project, userHome }: Anchors): Anchored | und
   return project === null ? undefined : { folder: project, glob: pattern.replace(/^\.\//, '/') };
 }
 
-function matches({ folder, glob }: Anchored, file: string, ignorecase: boolean): boolean {
-  if (!isWithin(folder, file)) return false;
-  const relative = path.relative(folder, file).normalize();
-  if (relative === '') return /^\/?\*\*$/.test(glob);
+/** Those of the files that the pattern takes in. */
+function matching({ folder, glob }: Anchored, files: string[], ignorecase: boolean): string[] {
+  const inside = files.filter((file) => isWithin(folder, file));
+  if (inside.length === 0 || /^\/?\*\*$/.test(glob)) return inside;
   // `dir/**` takes in the folder itself, which is what a search names.
-  const globs = [glob, glob.replace(/^\/?(.+)\/\*\*$/, '/$1')].map((each) =>
-    each.normalize().replace(/^[#!]/, '\\$&'),
-  );
-  return ignore({ ignorecase, allowRelativePaths: true }).add(globs).ignores(relative);
+  const folderOrGlob = glob.replace(/^\/?(.+)\/\*\*$/, '/$1').replace(/^[#!]/, '\\$&');
+  const matcher = ignore({ ignorecase, allowRelativePaths: true }).add(folderOrGlob.normalize());
+  return inside.filter((file) => {
+    const relative = file
+      .slice(folder.length)
+      .replace(/^[\\/]/, (first) => (first === path.sep ? '' : first));
+    return relative !== '' && matcher.ignores(relative.normalize());
+  });
 }
 
 /** For allow rules: both the path as written and where it leads must match. */
-export function coversPlace(pattern: string, place: Place, anchors: Anchors): boolean {
+export function coversPlace(pattern: string, { written, real }: Place, anchors: Anchors): boolean {
   const anchored = anchor(pattern, anchors);
-  return (
-    anchored !== undefined && [place.written, place.real].every((file) => matches(anchored, file, false))
-  );
+  return anchored !== undefined && matching(anchored, [written, real], false).length === 2;
 }
 
 /** The part before the first wildcard is a real folder or file, which may be reached through a link. */
@@ -57,21 +59,24 @@ function resolved({ folder, glob }: Anchored): Anchored {
 }
 
 /** Every reading of a deny or ask pattern, since a narrow one would let through what the person meant to stop. */
-function readings(pattern: string, anchors: Anchors, file: string): Anchored[] {
-  const { root } = path.parse(file);
+function readings(pattern: string, anchors: Anchors, root: string): Anchored[] {
   const anchored = anchor(pattern, anchors);
-  const found = anchored ? [anchored, resolved(anchored)] : [];
-  if (/^(\/\/|~\/)/.test(pattern)) return found;
+  const found = anchored ? [resolved(anchored)] : [];
+  if (/^(\/\/|~\/)/.test(pattern)) return anchored ? [anchored, ...found] : [];
   if (pattern.startsWith('/')) found.push({ folder: root, glob: pattern });
-  if (!anchored || /^\*\*\/|^[^/]*\/?$/.test(pattern))
-    found.push({ folder: root, glob: `**/${pattern.replace(/^\.?\//, '')}` });
-  return found;
+  const anywhere = !anchored || /^\*\*\/|^[^/]*\/?$/.test(pattern);
+  return [anywhere ? { folder: root, glob: `**/${pattern.replace(/^\.?\//, '')}` } : anchored, ...found];
 }
 
-/** For deny and ask rules: either path will do, in any case of letters. */
-export function touchesPlace(pattern: string, place: Place, anchors: Anchors): boolean {
-  return [...new Set([place.written, place.real, realPath(place.written)])].some((file) =>
-    readings(pattern, anchors, file).some((reading) => matches(reading, file, true)),
+/** For deny and ask rules: any of the places will do, as written or as it leads, in any case of letters. */
+export function touchesAny(pattern: string, places: Place[], anchors: Anchors): boolean {
+  // Claude Code folds `..` away before it opens a file; a shell does not.
+  const paths = places.flatMap(({ written, real, detour }) =>
+    detour ? [written, real, realPath(written)] : [real],
+  );
+  const roots = new Set(paths.map((file) => path.parse(file).root));
+  return [...roots].some((root) =>
+    readings(pattern, anchors, root).some((reading) => matching(reading, paths, true).length > 0),
   );
 }
 

@@ -1,4 +1,4 @@
-import { readlinkSync } from 'node:fs';
+import { lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 
 const MAX_LINKS = 40;
@@ -16,7 +16,7 @@ export interface Place {
 
 function linkTarget(file: string): string | undefined {
   try {
-    return readlinkSync(file);
+    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined;
   } catch {
     return undefined;
   }
@@ -56,7 +56,9 @@ export function locate(text: string, folder: string, userHome: string): Place {
   return { written, real, detour: real === written ? null : 'a symbolic link' };
 }
 
+/** Both are absolute and normalised. */
 export function isWithin(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  const [outer, inner] =
+    process.platform === 'win32' ? [folder.toLowerCase(), file.toLowerCase()] : [folder, file];
+  return inner === outer || inner.startsWith(outer.endsWith(path.sep) ? outer : outer + path.sep);
 }

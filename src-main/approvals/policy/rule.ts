@@ -1,8 +1,8 @@
 import { domainToASCII } from 'node:url';
 import { own } from '../../common/own.ts';
-import { type Anchors, coversPlace, liesBelow, touchesPlace } from './path-pattern.ts';
-import { programOf, UNPARSED } from './shell-script.ts';
-import type { Word } from './shell-word.ts';
+import { type Anchors, coversPlace, liesBelow, touchesAny } from './path-pattern.ts';
+import { UNPARSED } from './shell-script.ts';
+import { asWritten } from './shell-word.ts';
 import { type Family, type Subject, textOf } from './subject.ts';
 import { matchesWildcard, parseWildcard, type Wildcard } from './wildcard.ts';
 
@@ -23,6 +23,7 @@ const NAMING_INPUTS: Record<string, string> = {
   Agent: 'subagent_type',
   Task: 'subagent_type',
   Skill: 'skill',
+  mcp__gatehouse__call_tool: 'name',
 };
 
 /** `git status:*` and `git status *` both mean the command alone or with more words, never `git statusx`. */
@@ -54,7 +55,6 @@ function concerns(rule: Rule, subject: Subject): boolean {
 
 const fits = (rule: Rule, text: string): boolean =>
   rule.patterns.some((pattern) => matchesWildcard(pattern, text));
-const asWritten = (words: Word[]): string => words.map((word) => word.written).join(' ');
 
 function matchesDomain(specifier: string, url: URL | undefined): boolean {
   const domain = /^domain:(.+?)\.?$/.exec(specifier)?.[1]?.trim();
@@ -84,17 +84,6 @@ function matchesParameter(specifier: string, { input }: Subject): boolean {
   return matchesWildcard(parseWildcard(pattern), typeof value === 'string' ? value : JSON.stringify(value));
 }
 
-function spellings({ script, input }: Subject): string[] {
-  const commands = script ? [...script.commands, ...script.wrapped] : [];
-  return [
-    textOf(input.command).trim(),
-    ...commands.flatMap((words) => {
-      const values = words.map((word) => word.value);
-      return [asWritten(words), values.join(' '), [programOf(words[0]), ...values.slice(1)].join(' ')];
-    }),
-  ];
-}
-
 /** Whether a deny or ask rule applies: to any part of the call, however it is spelled. */
 export function restricts(rule: Rule, subject: Subject, anchors: Anchors): boolean {
   const { specifier } = rule;
@@ -102,12 +91,9 @@ export function restricts(rule: Rule, subject: Subject, anchors: Anchors): boole
   const editsUnreadable = rule.tool === 'Read' && subject.family === 'edit' && specifier !== undefined;
   if (!concerns(rule, subject) && !runsBash && !editsUnreadable) return false;
   if (specifier === undefined || matchesParameter(specifier, subject)) return true;
-  if (subject.family === 'shell') return spellings(subject).some((text) => fits(rule, text));
+  if (subject.family === 'shell') return subject.spellings.some((text) => fits(rule, text));
   if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
-  return (
-    subject.places.some((place) => touchesPlace(specifier, place, anchors)) ||
-    matchesNamingInput(rule, subject)
-  );
+  return touchesAny(specifier, subject.places, anchors) || matchesNamingInput(rule, subject);
 }
 
 /** Whether a command or search may reach a file that a deny or ask rule for reads or edits is about. */
@@ -116,7 +102,7 @@ export function mayReach({ tool, specifier }: Rule, { family, places }: Subject,
   if (family === 'search')
     return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchors));
   const guardsFiles = family === 'shell' && ['Read', 'Edit', 'Write'].includes(tool);
-  return guardsFiles && places.some((place) => touchesPlace(specifier, place, anchors));
+  return guardsFiles && touchesAny(specifier, places, anchors);
 }
 
 /** What keeps a pattern from vouching for the call, if anything does. */
@@ -134,7 +120,7 @@ function allowingCommand(rules: Rule[], subject: Subject): Rule[] {
   );
   if (exact && places.every((place) => place.written === place.real)) return [exact];
   if (obstacleOf(subject) !== null) return [];
-  const matched = script.commands.map((words) => rules.find((rule) => fits(rule, asWritten(words))));
+  const matched = script.commands.map(asWritten).map((text) => rules.find((rule) => fits(rule, text)));
   return matched.every((rule) => rule !== undefined) ? [...new Set(matched)] : [];
 }
 

@@ -39,3 +39,5 @@ export function readWord(node: Node): Word {
   const written = node.text;
   return { written, value, literal: literal && !EXPANDS_AT_START.test(written) };
 }
+
+export const asWritten = (words: Word[]): string => words.map((word) => word.written).join(' ');

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../common/mcp.ts';
 import type { Risk } from '../../contract/approvals.ts';
 import { locate, type Place, realPath } from './place.ts';
 import { type ParseScript, programOf, type Script, UNPARSED } from './shell-script.ts';
+import { asWritten } from './shell-word.ts';
 
 /** A tool call, and what its source knows about where it comes from. */
 export interface ToolCall {
@@ -26,6 +27,8 @@ export interface Subject extends ToolCall {
   /** The files that it names; for a command, every word that might be one. */
   places: Place[];
   script?: Script;
+  /** For a command: itself and each command within it, in every form in which a rule may name them. */
+  spellings: string[];
   url?: URL;
   /** What keeps a pattern from vouching for it, as in "a redirection". */
   obstacle: string | null;
@@ -68,6 +71,14 @@ function pathsIn(word: string): string[] {
   return [...new Set([word, ...word.split(/[=:,@]/), ...joined])].filter(
     (text: string | undefined) => text && text.length <= MAX_PATH_LENGTH,
   );
+}
+
+function spellingsOf(command: string, script: Script | undefined): string[] {
+  const forms = (script ? [...script.commands, ...script.wrapped] : []).flatMap((words) => {
+    const values = words.map((word) => word.value);
+    return [asWritten(words), values.join(' '), [programOf(words[0]), ...values.slice(1)].join(' ')];
+  });
+  return [...new Set([command.trim(), ...forms])];
 }
 
 type Analysis = Pick<Subject, 'places' | 'obstacle' | 'script' | 'url'>;
@@ -121,5 +132,7 @@ function analyse(call: ToolCall, family: Family, userHome: string, parse?: Parse
 export function examine(call: ToolCall, userHome: string, parse?: ParseScript): Subject {
   const family = familyOf(call.tool);
   const risk = DANGEROUS.has(family) ? 'dangerous' : 'safe';
-  return { ...call, family, risk, ...analyse(call, family, userHome, parse) };
+  const analysis = analyse(call, family, userHome, parse);
+  const spellings = family === 'shell' ? spellingsOf(textOf(call.input.command), analysis.script) : [];
+  return { ...call, family, risk, spellings, ...analysis };
 }

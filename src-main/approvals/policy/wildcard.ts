@@ -16,12 +16,12 @@ export const escapeWildcard = (text: string): string => text.replace(/[*\\]/g, '
 
 /** Takes linear time, where a regular expression could backtrack for minutes on a long command. */
 export function matchesWildcard(pieces: Wildcard, text: string): boolean {
-  const [first = '', ...middle] = pieces;
-  const last = middle.pop();
-  if (last === undefined) return text === first;
+  const first = pieces[0] ?? '';
+  if (pieces.length === 1) return text === first;
   if (!text.startsWith(first)) return false;
+  const last = pieces.at(-1) ?? '';
   let position = first.length;
-  for (const piece of middle) {
+  for (const piece of pieces.slice(1, -1)) {
     const found = text.indexOf(piece, position);
     if (found === -1) return false;
     position = found + piece.length;
