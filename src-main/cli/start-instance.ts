@@ -1,6 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { findDesktopApp, hasDisplay, HIDDEN_FLAG, type Invocation } from '../common/desktop-launch.ts';
-import { entryPath, type Paths } from '../common/paths.ts';
+import {
+  findDesktopApp,
+  hasDisplay,
+  HIDDEN_FLAG,
+  type Invocation,
+  ownCommandLine,
+} from '../common/desktop-launch.ts';
+import type { Paths } from '../common/paths.ts';
 
 const FAILED_START_MS = 10_000;
 
@@ -32,8 +38,8 @@ export function startDetachedInstance(paths: Paths, env: NodeJS.ProcessEnv): voi
   const clean = sessionEnvironment(paths, env);
   const serve = (): void => {
     const asNode = process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
-    const invocation = { command: process.execPath, args: [entryPath('gatehouse'), 'serve'] };
-    detach(invocation, paths, { ...clean, ...asNode });
+    const { command, args } = ownCommandLine(env);
+    detach({ command, args: [...args, 'serve'] }, paths, { ...clean, ...asNode });
   };
   const desktop = hasDisplay(env) ? findDesktopApp(paths, env) : undefined;
   if (!desktop) return serve();

@@ -1,7 +1,7 @@
 // The bridge loads this, so it imports nothing heavy.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { PACKAGE_ROOT, type Paths } from './paths.ts';
+import { entryPath, PACKAGE_ROOT, type Paths } from './paths.ts';
 
 export interface Invocation {
   command: string;
@@ -10,6 +10,9 @@ export interface Invocation {
 
 /** Starts the desktop app in the tray, with no window. */
 export const HIDDEN_FLAG = '--hidden';
+
+/** Stands for `GATEHOUSE_HOME`, as a login item can carry arguments but no variables. */
+export const HOME_SWITCH = 'gatehouse-home';
 
 export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
   if (process.platform === 'linux') return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
@@ -22,7 +25,7 @@ export function sandboxFlags(): string[] {
 }
 
 /** The AppImage file that we run from. A terminal inside another AppImage passes on that one's variables. */
-export function ownAppImage({ APPIMAGE, APPDIR }: NodeJS.ProcessEnv): string | undefined {
+function ownAppImage({ APPIMAGE, APPDIR }: NodeJS.ProcessEnv): string | undefined {
   return APPDIR && process.execPath.startsWith(APPDIR + path.sep) ? APPIMAGE : undefined;
 }
 
@@ -33,6 +36,18 @@ export function ownDesktopApp(env: NodeJS.ProcessEnv): Invocation {
     command: ownAppImage(env) ?? process.execPath,
     args: [...(packaged ? [] : [PACKAGE_ROOT]), ...sandboxFlags()],
   };
+}
+
+/** How to run the command line of this copy of Gatehouse, under Node or under Electron acting as Node. */
+export function ownCommandLine(env: NodeJS.ProcessEnv): Invocation {
+  const entry = entryPath('gatehouse');
+  const appImage = ownAppImage(env);
+  if (!appImage) return { command: process.execPath, args: [entry] };
+  // An AppImage is mounted somewhere new each time. Its start script puts --no-sandbox first, which Node
+  // refuses, unless it finds it among the arguments; here it fills the place of the script's name.
+  const inside = JSON.stringify(path.relative(process.execPath, entry));
+  const load = `import(url.pathToFileURL(path.join(process.execPath, ${inside})))`;
+  return { command: appImage, args: ['-e', load, '--', '--no-sandbox'] };
 }
 
 /** Where the desktop app notes how it is started, for a command line that runs under plain Node. */

@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { writeFileSync } from 'atomically';
-import { type Invocation, ownAppImage } from './desktop-launch.ts';
-import { entryPath, type Paths } from './paths.ts';
+import { type Invocation, ownCommandLine } from './desktop-launch.ts';
+import type { Paths } from './paths.ts';
 
 export type { Invocation };
 
@@ -30,18 +30,6 @@ export function launcherInvocation(paths: Paths, args: string[]): Invocation {
 /** The same as one shell command line, which is how Claude Code takes a hook. */
 export function launcherCommandLine(paths: Paths, args: string[]): string {
   return [shellQuote(shellLauncherPath(paths).split(path.sep).join('/')), ...args].join(' ');
-}
-
-/** How to run the command line of this copy of Gatehouse, under Node or under Electron acting as Node. */
-function ownCommandLine(): Invocation {
-  const entry = entryPath('gatehouse');
-  const appImage = ownAppImage(process.env);
-  if (!appImage) return { command: process.execPath, args: [entry] };
-  // An AppImage is mounted somewhere new each time. Its start script puts --no-sandbox first, which Node
-  // refuses, unless it finds it among the arguments; here it fills the place of the script's name.
-  const inside = JSON.stringify(path.relative(process.execPath, entry));
-  const load = `import(url.pathToFileURL(path.join(process.execPath, ${inside})))`;
-  return { command: appImage, args: ['-e', load, '--', '--no-sandbox'] };
 }
 
 export function shellLauncher({ command, args }: Invocation, variables: Record<string, string>): string {
@@ -80,6 +68,6 @@ export function writeLauncher(paths: Paths): void {
     GATEHOUSE_HOME: paths.home,
     ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
   };
-  writeIfChanged(shellLauncherPath(paths), shellLauncher(ownCommandLine(), variables));
-  if (IS_WINDOWS) writeIfChanged(launcherPath(paths), batchLauncher(ownCommandLine(), variables));
+  writeIfChanged(shellLauncherPath(paths), shellLauncher(ownCommandLine(process.env), variables));
+  if (IS_WINDOWS) writeIfChanged(launcherPath(paths), batchLauncher(ownCommandLine(process.env), variables));
 }

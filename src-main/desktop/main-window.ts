@@ -45,9 +45,11 @@ export class MainWindow {
     if (this.#askedEarly) return;
     const isNew = !this.current;
     const window = (this.current ??= this.#create());
-    if (isNew || destination) {
+    const url = PAGE_URL + (destination ? hashOf(destination) : '');
+    // Only the hash changes, which keeps the page and what was typed in it. The same URL would reload it.
+    if (isNew || (destination && url !== window.webContents.getURL())) {
       // A second destination may cut the first one's load short.
-      window.loadURL(PAGE_URL + (destination ? hashOf(destination) : '')).catch(() => undefined);
+      window.loadURL(url).catch(() => undefined);
     }
     if (window.isMinimized()) window.restore();
     void app.dock?.show();

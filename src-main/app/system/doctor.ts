@@ -124,8 +124,7 @@ const checkHooks: Examine = async ({ call, paths, env }) => {
 
 const checkMemory: Examine = async ({ call }) => {
   const { file, exists, read_only } = await call('memory.status', {});
-  if (read_only)
-    return { level: 'attention', detail: read_only, fix: 'Set CTX_DB to another file to save memories.' };
+  if (read_only) return { level: 'attention', detail: read_only, fix: 'Or set CTX_DB to another file.' };
   return exists
     ? ok(`${file} opens.`)
     : off(`There is no ${file} yet.`, 'Run "gatehouse claude connect --memory".');

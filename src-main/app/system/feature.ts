@@ -1,6 +1,7 @@
 import type { Host, Lifecycle } from '../../common/host.ts';
 import type { desktopOperations, LaunchAtLogin } from '../../contract/desktop.ts';
 import { GatehouseError } from '../../contract/errors.ts';
+import type { GatehouseEvent } from '../../contract/index.ts';
 import { type Caller, DONE, type Handlers } from '../../contract/operation.ts';
 import type { BrowserApp } from '../../http/browser-app.ts';
 import { quitWarning } from './quit-warning.ts';
@@ -22,6 +23,8 @@ export interface DesktopControls {
 export interface Shell {
   kind: 'desktop' | 'serve';
   quit(): void;
+  /** Gets every event, including those emitted while the instance starts. */
+  hear?: (event: GatehouseEvent) => void;
   desktop?: DesktopControls;
 }
 
@@ -35,6 +38,8 @@ const NO_LOGIN_ITEM: LaunchAtLogin = {
 };
 
 export function createSystem(host: Host, shell: Shell, browserApp: BrowserApp): SystemFeature {
+  if (shell.hear) host.events.subscribe(shell.hear);
+
   function desktop(): DesktopControls {
     if (shell.desktop) return shell.desktop;
     throw new GatehouseError('unavailable', 'Gatehouse is running with no display.', 'Open the desktop app.');

@@ -1,13 +1,10 @@
 import path from 'node:path';
 import { app } from 'electron';
 import type { LoginItem } from '../../app/system/feature.ts';
-import { HIDDEN_FLAG, type Invocation, ownDesktopApp } from '../../common/desktop-launch.ts';
+import { HIDDEN_FLAG, HOME_SWITCH, type Invocation, ownDesktopApp } from '../../common/desktop-launch.ts';
 import { type Paths, resolvePaths } from '../../common/paths.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import { autostartEntry } from './autostart-entry.ts';
-
-/** Stands for `GATEHOUSE_HOME`, as a login item can carry arguments but no variables. */
-export const HOME_SWITCH = 'gatehouse-home';
 
 function windowsItem({ command, args }: Invocation): LoginItem {
   const entry = { path: command, args: args.map((arg) => (arg.includes(' ') ? `"${arg}"` : arg)) };

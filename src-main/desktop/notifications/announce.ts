@@ -1,5 +1,6 @@
 import type { Host } from '../../common/host.ts';
 import type { ApprovalRequest } from '../../contract/approvals.ts';
+import type { GatehouseEvent } from '../../contract/index.ts';
 import type { Perform } from '../action.ts';
 import { glanceAt, shorten } from '../glance.ts';
 import type { Notice, Notifier } from './notifier.ts';
@@ -31,6 +32,7 @@ export function announceEvents(
   { events, config, secrets }: Pick<Host, 'events' | 'config' | 'secrets'>,
   notify: Notifier,
   perform: Perform,
+  missed: GatehouseEvent[],
 ): void {
   const waiting = new Map<string, ApprovalRequest>();
   const onScreen = new Map<string, () => void>();
@@ -63,7 +65,7 @@ export function announceEvents(
 
   // One answer can close many requests at once, and those in between should not flash up.
   let pending: NodeJS.Immediate | undefined;
-  events.subscribe((event) => {
+  function hear(event: GatehouseEvent): void {
     if (event.type === 'app.notice' && config.current.desktop.notifications) {
       const { title, body, open } = secrets.maskAll(event);
       const notice = {
@@ -78,5 +80,8 @@ export function announceEvents(
     else if (event.type !== 'config.changed') return;
     clearImmediate(pending);
     pending = setImmediate(showRequests);
-  });
+  }
+
+  missed.forEach(hear);
+  events.subscribe(hear);
 }

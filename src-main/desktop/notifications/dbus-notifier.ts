@@ -39,7 +39,9 @@ export function createDbusNotifier(log: Log): Notifier {
     const bus = await (connecting ??= connect());
     const capabilities = await bus.invoke<string[]>({ ...TARGET, member: 'GetCapabilities' });
     const server = await bus.invokeDbus<string>({ member: 'GetNameOwner', signature: 's', body: [SERVICE] });
-    const buttons = (notice.buttons ?? []).flatMap(({ label }) => [label, label]);
+    // With no body, a button would answer a request that nobody has seen.
+    const offered = capabilities.includes('body') ? notice.buttons : undefined;
+    const buttons = (offered ?? []).flatMap(({ label }) => [label, label]);
     const id = await bus.invoke<number>({
       ...TARGET,
       destination: server,

@@ -3,6 +3,7 @@ import type { Instance } from '../app/instance.ts';
 import type { DesktopControls, LoginItem } from '../app/system/feature.ts';
 import type { Log } from '../common/host.ts';
 import { GatehouseError, toFailure } from '../contract/errors.ts';
+import type { GatehouseEvent } from '../contract/index.ts';
 import type { Face } from '../contract/operation.ts';
 import type { Action, Perform } from './action.ts';
 import { setApplicationMenu } from './app-menu.ts';
@@ -55,8 +56,8 @@ async function confirmQuit({ host }: Instance): Promise<void> {
   app.quit();
 }
 
-/** Puts the tray, notifications, menu and window on a running instance. */
-export function attachFaces(instance: Instance, window: MainWindow): void {
+/** Puts the tray, notifications, menu and window on a running instance. `missed` is what it emitted so far. */
+export function attachFaces(instance: Instance, window: MainWindow, missed: GatehouseEvent[]): void {
   const { host } = instance;
   const notify = createNotifier(host.log);
 
@@ -84,7 +85,7 @@ export function attachFaces(instance: Instance, window: MainWindow): void {
   host.events.subscribe(({ type }) => type === 'config.changed' && applyTheme());
 
   showTray(host, performFrom('tray'));
-  announceEvents(host, notify, performFrom('notification'));
+  announceEvents(host, notify, performFrom('notification'), missed);
   connectWindow(instance, () => window.contents);
   setApplicationMenu(performFrom('window'));
   window.allow(host.log);
