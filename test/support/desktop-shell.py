@@ -12,7 +12,6 @@ Needs Debian's python3-dbus and python3-gi. display.ts starts it.
 """
 import hashlib
 import json
-import os
 import re
 import sys
 
@@ -47,7 +46,7 @@ class NotificationServer(dbus.service.Object):
 
     @dbus.service.method(NOTIFY, out_signature="as")
     def GetCapabilities(self):
-        return os.environ.get("CAPABILITIES", "actions body body-markup").split()
+        return ["actions", "body", "body-markup"]
 
     @dbus.service.method(NOTIFY, out_signature="ssss")
     def GetServerInformation(self):

@@ -15,11 +15,11 @@ const PROBES: Record<string, string> = {
   dbus: 'command -v dbus-daemon',
   'python3-dbus': `${PYTHON} -c "import dbus"`,
   'python3-gi': `${PYTHON} -c "import gi"`,
-  'libnotify-bin': 'command -v notify-send',
   'libgtk-3-0': '/sbin/ldconfig -p | grep libgtk-3.so',
   libnss3: '/sbin/ldconfig -p | grep libnss3.so',
   libasound2: '/sbin/ldconfig -p | grep libasound.so',
   libgbm1: '/sbin/ldconfig -p | grep libgbm.so',
+  'desktop-file-utils': 'command -v desktop-file-validate',
 };
 
 /**
@@ -39,6 +39,7 @@ export function lacksPackages(probes: Record<string, string>) {
 export const lacksDesktop = () => lacksPackages(PROBES);
 
 export interface TrayItem {
+  id: number;
   label: string;
   enabled: boolean;
   checked?: boolean;
@@ -55,10 +56,9 @@ export interface ShownNotification {
 
 export type Display = Awaited<ReturnType<typeof startDisplay>>;
 
-/** `capabilities` are those the notification server claims. */
-export async function startDisplay({ capabilities = 'actions body body-markup' } = {}) {
+export async function startDisplay() {
   const folder = mkdtempSync(path.join(tmpdir(), 'gatehouse-display-'));
-  const base = { PATH: '/usr/bin:/bin', HOME: folder, CAPABILITIES: capabilities };
+  const base = { PATH: '/usr/bin:/bin', HOME: folder };
   const children: ChildProcess[] = [];
 
   async function firstLineOf(command: string, args: string[], env = {}) {
@@ -100,7 +100,7 @@ export async function startDisplay({ capabilities = 'actions body body-markup' }
     /** One label, or part of it, for each level. */
     click: (...labels: string[]) => panel('click', ...labels),
     async item(...labels: string[]) {
-      let found: TrayItem | undefined = { label: '', enabled: true, items: await tray.menu() };
+      let found: TrayItem | undefined = { id: 0, label: '', enabled: true, items: await tray.menu() };
       for (const label of labels) found = found?.items.find((item) => item.label.includes(label));
       return found;
     },

@@ -1,0 +1,39 @@
+import { chmodSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { batchLauncher, launcherInvocation, shellLauncher } from '../../src-main/common/launcher.ts';
+import { resolvePaths } from '../../src-main/common/paths.ts';
+import { run } from '../support/processes.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { fixtureServer } from '../support/servers/index.ts';
+import { connectThrough } from './bridge-client.ts';
+
+describe('the launcher', () => {
+  it('reaches its own home, whose name has spaces and quotes, from a bare environment', async () => {
+    const home = sandbox();
+    const paths = resolvePaths({ ...home.env, GATEHOUSE_HOME: path.join(home.home, `Zoë's $gate house`) });
+    Object.assign(home.paths, paths);
+    home.writeConfig({ mcpServers: { fixture: fixtureServer() } });
+    await home.serve({ GATEHOUSE_HOME: paths.home });
+
+    const call = await connectThrough(home, launcherInvocation(paths, ['mcp', '--server', 'fixture']));
+    expect(await call('echo', { message: 'hello' })).toBe('hello');
+  });
+
+  it.skipIf(process.platform === 'win32')('says how to repair it once the app is gone', async () => {
+    const home = sandbox();
+    const script = home.write('launcher', shellLauncher({ command: '/gone/gatehouse', args: [] }, {}));
+    chmodSync(script, 0o700);
+    // Status 2 from a hook would block what Claude was doing.
+    expect(await run(script, ['hook', 'SessionStart'], { env: home.env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/no longer at \/gone\/gatehouse. Open the app/),
+    });
+  });
+
+  it('keeps % and non-ASCII letters in a Windows path literal', () => {
+    const script = batchLauncher({ command: 'C:\\Zoë\\100% & more\\Gatehouse.exe', args: [] }, { A: '%B%' });
+    expect(script).toContain('chcp 65001');
+    expect(script).toContain('set "A=%%B%%"\r\n"C:\\Zoë\\100%% & more\\Gatehouse.exe" %*');
+  });
+});
