@@ -56,9 +56,8 @@ export function projectOf(host: SettingsHost, { id, name }: ChannelName): string
 
 /** Claude Code drops a line range and trailing punctuation, so every such reading is checked. */
 function readingsOf(mention: string): string[] {
-  return [mention, /^.*\w/s.exec(mention)?.[0] ?? mention]
-    .flatMap((reading) => [reading, reading.replace(/#.*/s, '')])
-    .map((reading) => reading.trim());
+  const beforeRanges = [...mention.matchAll(/#/g)].map(({ index }) => mention.slice(0, index));
+  return [mention, /^.*\w/s.exec(mention)?.[0] ?? mention, ...beforeRanges].map((reading) => reading.trim());
 }
 
 /** Claude Code puts the file behind an `@path` into the prompt without asking, wherever it lies. */

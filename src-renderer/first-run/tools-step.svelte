@@ -36,7 +36,7 @@
       {/snippet}
       {#if failure}
         <div class="row">
-          <p class="muted grow">{failure.message} {failure.remedy}</p>
+          <p class="muted grow">{failure.message}<br />{failure.remedy}</p>
           {#if failure.code === 'needs_login'}
             <Button small onclick={() => signIn(inspection)}>Sign in</Button>
           {:else}

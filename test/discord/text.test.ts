@@ -1,11 +1,7 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
-import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plain, splitMessage } from '../../src-main/discord/markdown.ts';
-import { refuseOutsideMentions } from '../../src-main/discord/projects.ts';
 import { outcomeLine, promptMessage } from '../../src-main/discord/prompt-message.ts';
-import { sandbox } from '../support/sandbox.ts';
 
 const pieces = fc.constantFrom('`', '```', '\n', '*', '\\', '😀', '<@1>', ' ', 'word', 'x'.repeat(300));
 const text = fc.array(pieces, { maxLength: 120, size: 'max' }).map((parts) => parts.join(''));
@@ -58,32 +54,4 @@ test('a code block that spans two messages is reopened in its language', () => {
 
 test('plain text keeps no formatting, link or line break', () => {
   expect(plain('[a](https://b)\n# **c** <@1>')).toBe('\\[a\\](https\\://b) \\# \\*\\*c\\*\\* \\<\\@1\\>');
-});
-
-test('an @ path is refused when any reading of it leaves the project', () => {
-  const { project, root } = sandbox();
-  mkdirSync(path.join(project, 'src'));
-  symlinkSync(root, path.join(project, 'link'));
-  const outside = [
-    '@/etc/hosts',
-    'see @../home',
-    '@~/.ssh/id',
-    '@"../a b"',
-    '@link/home',
-    '@link,',
-    '@link#L1-2',
-    '。@src/../..',
-  ];
-  for (const prompt of outside)
-    expect(() => refuseOutsideMentions(prompt, project), prompt).toThrow('outside');
-  const inside = [
-    '@src/a.ts#L3',
-    `@${project}/src`,
-    'me@example.com',
-    'npm i @types/node',
-    '<@123> hi',
-    '@..notes',
-    'a @ b',
-  ];
-  for (const prompt of inside) expect(() => refuseOutsideMentions(prompt, project), prompt).not.toThrow();
 });

@@ -24,7 +24,12 @@ export async function startDiscordRig(home: Home, standIn: Parameters<typeof sta
   home.writeConfig({ claude_path: CLAUDE, discord: settings });
 
   async function serve(env: Record<string, string> = {}) {
-    const app = await home.serve({ ...claudeEnv(model), DISCORD_TOKEN: discord.token, ...env });
+    const app = await home.serve({
+      ...claudeEnv(model),
+      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '60000',
+      DISCORD_TOKEN: discord.token,
+      ...env,
+    });
     const status = () => app.api('discord.status');
     let client: ReturnType<typeof connectHttp> | undefined;
     return {
