@@ -44,6 +44,10 @@ test('real calls show in the log, in usage and in an export, also after Gatehous
     expect.any(String),
     expect.stringContaining(',used,echo,'),
   ]);
+  expect(await home.cli(['activity', 'export', 'nowhere/calls.csv'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Cannot write nowhere/calls.csv'),
+  });
   expect(home.read(home.paths.state)).not.toContain('private words');
 });
 

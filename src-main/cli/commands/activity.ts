@@ -1,5 +1,5 @@
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { writeFile } from 'atomically';
 import { type Command, Option } from 'commander';
 import {
   type CallFilter,
@@ -9,6 +9,7 @@ import {
   OUTCOMES,
   type ServerUsage,
 } from '../../contract/activity.ts';
+import { GatehouseError, messageOf } from '../../contract/errors.ts';
 import { call } from '../call.ts';
 import { pointInTime, wholeNumber } from '../option-values.ts';
 import {
@@ -92,7 +93,13 @@ async function exportCalls(
   const format = options.format ?? (wantsJson ? 'json' : 'csv');
   const { text, count } = await call('activity.export', { ...filterOf(options), format });
   if (file === undefined) return print(text.trim());
-  await writeFile(file, text);
+  await writeFile(file, text).catch((error: unknown) => {
+    throw new GatehouseError(
+      'storage',
+      `Cannot write ${file}: ${messageOf(error)}.`,
+      'Check that its folder exists, is writable and has space.',
+    );
+  });
   report(options, { file: path.resolve(file), count }, () => `Wrote ${count} calls to ${file}.`);
 }
 
