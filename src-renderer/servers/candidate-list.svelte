@@ -1,5 +1,6 @@
 <script lang="ts">
   import { IMPORT_CLIENTS, type ImportCandidate } from '../../src-main/contract/import.ts';
+  import { revealInvisible } from '../../src-main/contract/quarantine.ts';
   import { Badge } from '../ui/index.ts';
   import { type ImportChoice, isImportable } from './import-choice.svelte.ts';
 
@@ -37,7 +38,7 @@
               .join(' · ')}
           </span>
         </div>
-        <p class="mono muted">{candidate.target}</p>
+        <p class="mono muted">{revealInvisible(candidate.target)}</p>
         {#if candidate.problem}<p class="small">{candidate.problem}</p>{/if}
         {#each candidate.notes as note, line (line)}<p class="small">{note}</p>{/each}
       </div>

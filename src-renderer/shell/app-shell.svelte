@@ -5,7 +5,7 @@
   import { runShortcut } from '../lib/commands.svelte.ts';
   import { firstRun, openFirstRunIfDue } from '../lib/first-run.svelte.ts';
   import { provideCommands, route } from '../lib/index.ts';
-  import { ErrorState } from '../ui/index.ts';
+  import { ErrorState, Notice } from '../ui/index.ts';
   import { appCommands } from './app-commands.ts';
   import CommandPalette from './command-palette.svelte';
   import OverrideBanner from './override-banner.svelte';
@@ -22,7 +22,8 @@
   void openFirstRunIfDue();
   // It stands in for the Overview only, so that a notification still opens its item.
   const firstRunShown = $derived(firstRun.open === true && route.view === 'overview');
-  const cutOff = $derived(['unauthorized', 'not_running'].includes(app.status.error?.code ?? ''));
+  const unreachable = $derived(['unauthorized', 'not_running'].includes(app.status.error?.code ?? ''));
+  const cutOff = $derived(unreachable && app.status.data === undefined);
 
   provideCommands(() => appCommands(app, () => (paletteOpen = true)));
 
@@ -44,6 +45,11 @@
     <SideBar onsearch={() => (paletteOpen = true)} />
   {/if}
   <main tabindex="-1" bind:this={main}>
+    {#if unreachable && !cutOff && app.status.error}
+      <Notice tone="failed" title="{app.status.error.message} What you see may be out of date.">
+        {app.status.error.remedy}
+      </Notice>
+    {/if}
     <OverrideBanner />
     {#key view}
       <svelte:boundary onerror={(error) => console.error(error)}>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount, type Snippet } from 'svelte';
   import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
+  import { toastFailure } from '../lib/toasts.svelte.ts';
   import Button from './button.svelte';
   import Modal from './modal.svelte';
   import Notice from './notice.svelte';
@@ -27,6 +28,7 @@
 
   const id = $props.id();
   let form: HTMLFormElement;
+  let gone = false;
   let busy = $state(false);
   let failure = $state.raw<Failure>();
 
@@ -35,6 +37,7 @@
     const fields = 'textarea, input:not([type=checkbox], [type=radio])';
     const first = form.querySelector<HTMLElement>(danger ? '[data-harmless]' : `${fields}, [data-harmless]`);
     queueMicrotask(() => first?.focus());
+    return () => (gone = true);
   });
 
   async function submit(event: SubmitEvent): Promise<void> {
@@ -43,9 +46,11 @@
     busy = true;
     failure = undefined;
     try {
-      if ((await onconfirm?.()) !== false) onclose();
+      if ((await onconfirm?.()) !== false && !gone) onclose();
     } catch (error) {
-      failure = toFailure(error);
+      // The person may have closed the dialog while the work ran.
+      if (gone) toastFailure(error);
+      else failure = toFailure(error);
     }
     busy = false;
   }

@@ -7,7 +7,8 @@
   let { query, children }: { query: Live<Data>; children: Snippet<[Data]> } = $props();
 </script>
 
-{#if query.error}
+<!-- The shell announces a lost connection. What is on screen stays, so that nothing typed is lost. -->
+{#if query.error && (query.error.code !== 'not_running' || query.data === undefined)}
   <ErrorState failure={query.error} onretry={query.reload} />
 {:else if query.data === undefined}
   <LoadingState />

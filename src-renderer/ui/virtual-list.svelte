@@ -1,6 +1,7 @@
 <script lang="ts" generics="Item">
   import { type Snippet, untrack } from 'svelte';
   import { attempt } from '../lib/action.svelte.ts';
+  import { isTyping } from '../lib/keys.ts';
 
   interface Props {
     items: readonly Item[];
@@ -68,8 +69,9 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    if (event.target !== viewport || event.ctrlKey || event.metaKey || event.altKey) return;
-    const current = items[position];
+    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Enter and Space on a row's own button are the button's.
+    const current = event.target === viewport ? items[position] : undefined;
     const to = {
       ArrowDown: position + 1,
       ArrowUp: position - 1,
@@ -83,6 +85,7 @@
     else if (current !== undefined && event.key === ' ' && ontoggle)
       void attempt(() => ontoggle(current, event));
     else return;
+    if (to !== undefined) viewport.focus();
     event.preventDefault();
   }
 </script>
