@@ -21,6 +21,8 @@ function openDatabase(file: string): Database {
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
     db.pragma('foreign_keys = ON');
+    // The default of 16 MB would fill with activity that is written and seldom read.
+    db.pragma('cache_size = -1000');
     db.exec('CREATE TABLE IF NOT EXISTS schema_versions (owner TEXT PRIMARY KEY, version INTEGER NOT NULL)');
     db.prepare('SELECT * FROM schema_versions').all();
     if (version < FORMAT_VERSION) db.pragma(`user_version = ${FORMAT_VERSION}`);

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { batchedWriter } from '../../common/batched-writer.ts';
 import { type Message, parseMessage, salvageId } from '../../common/json-rpc.ts';
 import { MAX_UNREAD_BYTES } from '../../common/limits.ts';
 import { LineReader } from '../../common/line-reader.ts';
@@ -126,11 +127,11 @@ export function openStdioWire(launch: Launch, listener: WireListener, log: (line
     });
   }
 
-  return {
-    pid: child.pid,
+  const write = batchedWriter(child.stdin);
+  return { pid: child.pid,
     send(message) {
       if (child.pid === undefined) return;
-      if (child.stdin.writableLength <= MAX_UNREAD_BYTES) child.stdin.write(`${JSON.stringify(message)}\n`);
+      if (child.stdin.writableLength <= MAX_UNREAD_BYTES) write(`${JSON.stringify(message)}\n`);
       else if (message.method)
         listener.lost(message.id, new UpstreamFailure('broken', 'It has stopped reading its input.'));
     },
