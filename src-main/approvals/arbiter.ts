@@ -1,4 +1,5 @@
 import type { Host } from '../common/host.ts';
+import { realPath } from '../common/real-path.ts';
 import type { ApprovalRequest } from '../contract/approvals.ts';
 import type { Config } from '../contract/config.ts';
 import type { Inquiry } from './inquiry.ts';
@@ -6,7 +7,6 @@ import type { OverrideSwitch } from './override.ts';
 import { type Doubt, judge, ruling, type Verdict } from './policy/judge.ts';
 import { likenessOf, narrowestScope, ruleFor } from './policy/offers.ts';
 import { OwnGround } from './policy/own-ground.ts';
-import { realPath } from './policy/place.ts';
 import { Rulebook } from './policy/rulebook.ts';
 import { loadShellParser, type ParseScript } from './policy/shell-script.ts';
 import { examine, familyOf, type Subject } from './policy/subject.ts';

@@ -1,9 +1,10 @@
 import type { Database, Statement } from 'better-sqlite3';
 import type { Host, Lifecycle } from '../common/host.ts';
-import type { Decision, Resolution } from '../contract/approvals.ts';
+import type { Decision, Presentation, Resolution } from '../contract/approvals.ts';
 import { DAY_MS, daysAgo, openTables } from './tables.ts';
 
 const MAX_TEXT_LENGTH = 20_000;
+const MAX_TITLE_LENGTH = 200;
 const ANNOUNCE_MS = 250;
 
 /** What a row says about the request. */
@@ -18,6 +19,11 @@ const INTERRUPTED: Resolution = {
   summary: 'Gatehouse ended unexpectedly before anyone answered.',
   waitedMs: 0,
 };
+
+export function auditedInput({ kind, title, text }: Presentation): Pick<Decision, 'title' | 'text'> {
+  const [firstLine = ''] = text.slice(0, MAX_TITLE_LENGTH).toWellFormed().trim().split('\n');
+  return { title: kind === 'command' && firstLine ? firstLine : title, text };
+}
 
 function cut(text: string): string {
   if (text.length <= MAX_TEXT_LENGTH) return text;
@@ -68,9 +74,9 @@ export class Audit implements Lifecycle {
   record(subject: AuditSubject, resolution: Resolution): void {
     this.#insert ??= this.#db.prepare(`
       INSERT INTO approval_log
-        (id, at, tool, text, project, source, risk, channel_id, outcome, decider, place, who, rule, summary, waited_ms)
+        (id, at, tool, title, text, project, source, risk, channel_id, outcome, decider, place, who, rule, summary, waited_ms)
       VALUES
-        (@id, @at, @tool, @text, @project, @source, @risk, @channelId, @outcome, @by, @where, @who, @rule, @summary, @waitedMs)`);
+        (@id, @at, @tool, @title, @text, @project, @source, @risk, @channelId, @outcome, @by, @where, @who, @rule, @summary, @waitedMs)`);
     this.#insert.run({ ...subject, ...resolution, text: cut(subject.text), at: new Date().toISOString() });
     this.#announcing ??= setTimeout(() => {
       this.#announcing = undefined;

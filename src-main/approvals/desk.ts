@@ -3,7 +3,7 @@ import type { Host } from '../common/host.ts';
 import type { ApprovalRequest } from '../contract/approvals.ts';
 import { explain } from '../contract/errors.ts';
 import type { Arbiter, Assessment } from './arbiter.ts';
-import type { Audit } from './audit.ts';
+import { type Audit, auditedInput } from './audit.ts';
 import { type Inquiry, type Reply, unattended } from './inquiry.ts';
 import { isSequel, isTwin, Recent } from './pairing.ts';
 import type { Doubt, Ruling } from './policy/judge.ts';
@@ -208,13 +208,13 @@ export class Desk {
   }
 
   #record({ tool, project, source, channelId }: Inquiry, subject: Subject, reply: Reply): Reply {
-    const { text } = present(subject, this.#host.secrets);
+    const input = auditedInput(present(subject, this.#host.secrets));
     try {
       this.#audit.record(
         {
           id: newRequestId(),
           tool: visibleLine(tool),
-          text,
+          ...input,
           project,
           source,
           risk: subject.risk,

@@ -36,7 +36,7 @@ export function readLog(state: StateStore, query: LogQuery): Decision[] {
   const pattern = search?.trim() ? `%${search.trim().replace(/[\\%_]/g, '\\$&')}%` : null;
   return openTables(state)
     .prepare<object, Decision>(
-      `SELECT seq, id, at, tool, text, project, source, risk, channel_id AS channelId, outcome,
+      `SELECT seq, id, at, tool, title, text, project, source, risk, channel_id AS channelId, outcome,
               decider AS "by", place AS "where", who, rule, summary, waited_ms AS waitedMs
        FROM approval_log
        WHERE at >= @since AND (@id IS NULL OR id = @id) AND (@outcome IS NULL OR outcome = @outcome)

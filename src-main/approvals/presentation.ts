@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Secrets } from '../common/host.ts';
 import type { JsonObject } from '../common/mcp.ts';
+import { isWithin } from '../common/real-path.ts';
 import type { Presentation, Question } from '../contract/approvals.ts';
 import { editDiff } from './edit-diff.ts';
-import { isWithin } from './policy/place.ts';
 import { fileOf, type Subject } from './policy/subject.ts';
 import { questionsIn } from './questions.ts';
 import { visibleLine, visibleText } from './visible-text.ts';

@@ -1,7 +1,7 @@
 import type { Host } from '../common/host.ts';
 import type { ApprovalRequest, Resolution } from '../contract/approvals.ts';
 import type { Assessment } from './arbiter.ts';
-import type { Audit, AuditSubject } from './audit.ts';
+import { type Audit, auditedInput, type AuditSubject } from './audit.ts';
 import { type Inquiry, type Reply, unattended } from './inquiry.ts';
 import type { Doubt } from './policy/judge.ts';
 
@@ -16,9 +16,9 @@ export interface Waiting {
   claimed: boolean;
 }
 
-export function auditSubjectOf(request: ApprovalRequest): AuditSubject {
+function auditSubjectOf(request: ApprovalRequest): AuditSubject {
   const { id, tool, project, source, risk, channelId, presentation } = request;
-  return { id, tool, project, source, risk, channelId, text: presentation.text };
+  return { id, tool, project, source, risk, channelId, ...auditedInput(presentation) };
 }
 
 function abandoned({ source }: Inquiry): Reply {

@@ -58,7 +58,16 @@ export function settingsHandlers(
     const channelId = scope?.kind === 'channel' ? scope.channelId : null;
     try {
       audit.record(
-        { id: newRequestId(), tool, text, project, channelId, source: 'settings', risk: 'dangerous' },
+        {
+          id: newRequestId(),
+          tool,
+          title: text,
+          text,
+          project,
+          channelId,
+          source: 'settings',
+          risk: 'dangerous',
+        },
         { ...reply, waitedMs: 0 },
       );
     } catch (error) {

@@ -20,6 +20,7 @@ const MIGRATIONS = [
      rule TEXT,
      summary TEXT NOT NULL,
      waited_ms INTEGER NOT NULL,
+     title TEXT NOT NULL,
      text TEXT NOT NULL
    );
    CREATE TABLE approval_waiting (id TEXT PRIMARY KEY, subject TEXT NOT NULL);

@@ -1,4 +1,4 @@
-import { readlinkSync } from 'node:fs';
+import { lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 
 const MAX_LINKS = 40;
@@ -6,7 +6,8 @@ export const SEPARATOR = process.platform === 'win32' ? /[\\/]/ : /\//;
 
 function linkTarget(file: string): string | undefined {
   try {
-    return readlinkSync(file);
+    // Most names are no link, and asking first spares the cost of an exception.
+    return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(file) : undefined;
   } catch {
     return undefined;
   }

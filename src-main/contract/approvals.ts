@@ -93,6 +93,8 @@ export interface Decision extends Resolution {
   id: string;
   at: string;
   tool: string;
+  /** The presentation's title, or for a command its first line. */
+  title: string;
   /** The presentation's text; the end of a very long one is left out, and marked so. */
   text: string;
   project: string | null;
@@ -164,7 +166,7 @@ export const approvalOperations = {
       .object({ mode: z.enum(['off', 'deny', 'allow']), minutes: z.number().positive().max(1440).optional() })
       .refine(({ mode, minutes }) => mode !== 'allow' || minutes !== undefined, {
         path: ['minutes'],
-        message: 'Say for how many minutes everything is allowed',
+        error: 'Say for how many minutes everything is allowed',
       }),
     result: returns<Override>(),
     public: true,

@@ -1,13 +1,18 @@
 <script lang="ts">
   import { RULE_EFFECTS, type RuleEffect } from '../../src-main/contract/approvals-config.ts';
   import type { RuleScope } from '../../src-main/contract/approvals.ts';
-  import { call } from '../lib/index.ts';
+  import { call, live } from '../lib/index.ts';
   import { Dialog, Field, Select } from '../ui/index.ts';
-  import { scopeName } from './words.ts';
+  import { EFFECT_LABELS, scopeName } from './words.ts';
 
-  let { scopes, onclose }: { scopes: RuleScope[]; onclose: () => void } = $props();
+  let { onclose }: { onclose: () => void } = $props();
 
-  const EFFECTS = RULE_EFFECTS.map((value) => ({ value, label: value }));
+  const policies = live(() => call('approval.rules', {}), []);
+  const scopes = $derived(
+    policies.data?.map(({ scope }): RuleScope => scope) ?? [{ kind: 'global' as const }],
+  );
+
+  const EFFECTS = RULE_EFFECTS.map((value) => ({ value, label: EFFECT_LABELS[value] }));
   const places = $derived([
     ...scopes.map((scope, value) => ({
       value,

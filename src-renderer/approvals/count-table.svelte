@@ -4,10 +4,12 @@
 
   interface Props {
     title: string;
+    /** The names are code. */
+    code?: boolean;
     columns: string[];
     rows: [name: string, ...counts: number[]][];
   }
-  let { title, columns, rows }: Props = $props();
+  let { title, code = false, columns, rows }: Props = $props();
 </script>
 
 <Card {title} flush>
@@ -20,7 +22,7 @@
     <tbody>
       {#each rows as [name, ...counts] (name)}
         <tr>
-          <td>{name}</td>
+          <td class={{ mono: code }}>{name}</td>
           {#each counts as count, index (index)}<td class="number">{formatNumber(count)}</td>{/each}
         </tr>
       {/each}

@@ -70,7 +70,7 @@
           >
             {#snippet row(decision)}
               <div class="grow">
-                <p class="truncate mono">{decision.text.slice(0, 200)}</p>
+                <p class="truncate">{decision.title}</p>
                 <p class="muted small truncate">{decision.tool} · {formatAgo(decision.at)}</p>
               </div>
               <Status {...lookOf(decision)} />

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import Inbox from '@lucide/svelte/icons/inbox';
   import type { ApprovalRequest } from '../../src-main/contract/approvals.ts';
   import { call, formatAgo, go, live } from '../lib/index.ts';
-  import { Button, CodeBlock, EmptyState, ListDetail, Loaded, VirtualList } from '../ui/index.ts';
+  import { Button, EmptyState, ListDetail, Loaded, VirtualList } from '../ui/index.ts';
   import ClosedRequest from './closed-request.svelte';
+  import EmptyQueue from './empty-queue.svelte';
   import RequestDetail from './request-detail.svelte';
   import { folderName, SOURCES } from './words.ts';
 
@@ -27,13 +27,7 @@
 <Loaded query={queue}>
   {#snippet children(requests)}
     {#if requests.length === 0 && selected === undefined}
-      <EmptyState
-        icon={Inbox}
-        title="No request is waiting"
-        text="Claude Code’s permission prompts show here, in the tray and as notifications, once it is connected."
-      >
-        <CodeBlock label="Command" text="gatehouse claude connect --approvals" />
-      </EmptyState>
+      <EmptyQueue />
     {:else}
       <ListDetail listWidth={280}>
         {#snippet list()}

@@ -40,28 +40,14 @@
 </script>
 
 <header class="row">
-  <h2 class="grow">{presentation.title}</h2>
+  <div class="grow">
+    <h2>{presentation.title}</h2>
+    <p class="muted">{request.project ?? 'Unknown project'} · {SOURCES[request.source]}</p>
+  </div>
   <Badge tone={request.risk === 'safe' ? 'ok' : 'attention'}>
     {request.risk === 'safe' ? 'Safe' : 'Dangerous'}
   </Badge>
 </header>
-
-<dl class="facts">
-  <dt>Project</dt>
-  <dd>{request.project ?? 'Unknown'}</dd>
-  <dt>From</dt>
-  <dd>
-    {request.client} · {SOURCES[request.source]}{request.channelId
-      ? ` · Discord channel ${request.channelId}`
-      : ''}
-  </dd>
-  <dt>Tool</dt>
-  <dd>{request.tool}</dd>
-  <dt>Why it asks</dt>
-  <dd>{request.reason}</dd>
-  <dt>Expires in</dt>
-  <dd>{formatDuration(Math.max(1000, Date.parse(request.deadline) - now()))}</dd>
-</dl>
 
 <!-- The input is never boxed in, and the buttons come after it, so nothing is allowed without passing its end. -->
 {#if presentation.kind === 'diff'}
@@ -110,16 +96,34 @@
   </div>
 {/if}
 
+<dl class="facts">
+  <dt>Why it asks</dt>
+  <dd>{request.reason}</dd>
+  <dt>Tool</dt>
+  <dd>{request.tool}</dd>
+  <dt>Client</dt>
+  <dd>{request.client}</dd>
+  {#if request.channelId}
+    <dt>Discord channel</dt>
+    <dd>{request.channelId}</dd>
+  {/if}
+  <dt>Expires in</dt>
+  <dd>{formatDuration(Math.max(1000, Date.parse(request.deadline) - now()))}</dd>
+</dl>
+
 <style>
-  h2,
+  header,
   .offer p {
     overflow-wrap: anywhere;
   }
   input {
     flex-basis: 200px;
   }
-  .offer {
-    gap: var(--space-4);
+  .offer :global(button) {
+    min-width: 160px;
+  }
+  .offer,
+  dl {
     padding-top: var(--space-4);
     border-top: 1px solid var(--border);
   }

@@ -1,20 +1,17 @@
 <script lang="ts">
-  import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import { LEVELS, RULE_EFFECTS, type RuleEffect } from '../../src-main/contract/approvals-config.ts';
   import type { RuleScope } from '../../src-main/contract/approvals.ts';
   import { call, live, toast } from '../lib/index.ts';
   import { Badge, Button, Card, Loaded, Select } from '../ui/index.ts';
-  import AddRuleDialog from './add-rule-dialog.svelte';
   import ReachNotice from './reach-notice.svelte';
-  import { LEVEL_LABELS, scopeName } from './words.ts';
+  import { EFFECT_LABELS, LEVEL_LABELS, scopeName } from './words.ts';
 
   const TONES = { deny: 'failed', ask: 'attention', allow: 'ok' } as const;
   const OWN_LEVELS = LEVELS.map((value) => ({ value, label: LEVEL_LABELS[value] }));
-  const LEVELS_OR_INHERITED = [{ value: null, label: 'Level of the wider scope' }, ...OWN_LEVELS];
+  const LEVELS_OR_INHERITED = [{ value: null, label: 'As in the wider scope' }, ...OWN_LEVELS];
 
   const policies = live(() => call('approval.rules', {}), ['config']);
-  let adding = $state(false);
 
   async function remove(scope: RuleScope, effect: RuleEffect, rule: string): Promise<void> {
     await call('approval.removeRule', { scope, effect, rule });
@@ -28,10 +25,7 @@
 <ReachNotice />
 <Loaded query={policies}>
   {#snippet children(scopes)}
-    <div class="row">
-      <p class="grow muted">Deny beats ask, and ask beats allow, in whichever scope they stand.</p>
-      <Button variant="primary" icon={Plus} onclick={() => (adding = true)}>Add rule</Button>
-    </div>
+    <p class="muted">Deny beats ask, and ask beats allow, in whichever scope they stand.</p>
     {#each scopes as policy (JSON.stringify(policy.scope))}
       {const scope = $derived(policy.scope)}
       {const rows = $derived(
@@ -39,6 +33,7 @@
       )}
       <Card title={scopeName(scope)} description={scope.kind === 'project' ? scope.project : undefined} flush>
         {#snippet actions()}
+          <span class="muted" aria-hidden="true">Level</span>
           <Select
             label="Level: {scopeName(scope)}"
             value={policy.level ?? (scope.kind === 'global' ? 'standard' : null)}
@@ -49,7 +44,7 @@
         <ul>
           {#each rows as { effect, rule }, index (index)}
             <li class="row">
-              <span class="effect"><Badge tone={TONES[effect]}>{effect}</Badge></span>
+              <span class="effect"><Badge tone={TONES[effect]}>{EFFECT_LABELS[effect]}</Badge></span>
               <span class="grow mono">{rule}</span>
               <Button
                 small
@@ -65,10 +60,6 @@
         </ul>
       </Card>
     {/each}
-    {#if adding}<AddRuleDialog
-        scopes={scopes.map(({ scope }) => scope)}
-        onclose={() => (adding = false)}
-      />{/if}
   {/snippet}
 </Loaded>
 

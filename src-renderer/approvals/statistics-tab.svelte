@@ -2,21 +2,14 @@
   import ChartColumn from '@lucide/svelte/icons/chart-column';
   import type { Decider } from '../../src-main/contract/approvals.ts';
   import { call, formatDuration, formatNumber, formatPercent, live } from '../lib/index.ts';
-  import { EmptyState, Loaded, Select, Stat } from '../ui/index.ts';
+  import { EmptyState, Loaded, Stat } from '../ui/index.ts';
   import CountTable from './count-table.svelte';
   import { DECIDERS } from './words.ts';
 
-  const PERIODS = [
-    { value: 1, label: 'Last 24 hours' },
-    { value: 7, label: 'Last 7 days' },
-    { value: 30, label: 'Last 30 days' },
-    { value: undefined, label: 'All time' },
-  ];
-  let days = $state<number | undefined>(30);
+  let { days }: { days: number | undefined } = $props();
   const statistics = live(() => call('approval.stats', { days }), ['approval.changed']);
 </script>
 
-<div class="row"><Select label="Period" options={PERIODS} bind:value={days} /></div>
 <Loaded query={statistics}>
   {#snippet children({ total, outcomes, deciders, medianWaitMs, tools, rules })}
     {#if total === 0}
@@ -49,20 +42,23 @@
         columns={['Tool', 'Requests', 'Allowed', 'Denied', 'Asked you']}
         rows={tools.map((row) => [row.tool, row.total, row.allowed, row.denied, row.asked])}
       />
-      <CountTable
-        title="What ended them"
-        columns={['Ended by', 'Requests']}
-        rows={Object.entries(deciders)
-          .sort(([, a], [, b]) => b - a)
-          .map(([decider, count]) => [DECIDERS[decider as Decider], count])}
-      />
-      {#if rules.length > 0}
+      <div class="halves">
         <CountTable
-          title="Most used rules"
-          columns={['Rule', 'Requests']}
-          rows={rules.map((row) => [row.rule, row.total])}
+          title="What ended them"
+          columns={['Ended by', 'Requests']}
+          rows={Object.entries(deciders)
+            .sort(([, a], [, b]) => b - a)
+            .map(([decider, count]) => [DECIDERS[decider as Decider], count])}
         />
-      {/if}
+        {#if rules.length > 0}
+          <CountTable
+            title="Most used rules"
+            code
+            columns={['Rule', 'Requests']}
+            rows={rules.map((row) => [row.rule, row.total])}
+          />
+        {/if}
+      </div>
     {/if}
   {/snippet}
 </Loaded>
@@ -72,5 +68,11 @@
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
     gap: var(--space-3);
+  }
+  .halves {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(300px, 1fr));
+    align-items: start;
+    gap: var(--space-4);
   }
 </style>

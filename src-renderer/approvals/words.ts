@@ -1,4 +1,4 @@
-import type { ApprovalLevel } from '../../src-main/contract/approvals-config.ts';
+import type { ApprovalLevel, RuleEffect } from '../../src-main/contract/approvals-config.ts';
 import type { Decider, Decision, Outcome, RuleScope } from '../../src-main/contract/approvals.ts';
 import type { Level } from '../../src-main/contract/servers.ts';
 
@@ -30,6 +30,8 @@ export const DECIDERS: Record<Decider, string> = {
   shutdown: 'Gatehouse stopping',
   caller: 'The caller leaving',
 };
+
+export const EFFECT_LABELS: Record<RuleEffect, string> = { deny: 'Deny', ask: 'Ask', allow: 'Allow' };
 
 export const LEVEL_LABELS: Record<ApprovalLevel, string> = {
   read_only: 'Read only: deny dangerous tools',

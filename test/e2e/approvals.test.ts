@@ -78,7 +78,7 @@ describe.skipIf(lacksDesktop())('the Approvals view', () => {
       await see(page.getByText('cover only requests that reach Gatehouse')).toBeVisible(soon);
       await button('Add rule').click();
       await page.getByLabel('Rule', { exact: true }).fill('WebSearch');
-      await page.getByLabel('Effect').selectOption('deny');
+      await page.getByLabel('Effect').selectOption('Deny');
       await button('Add').click();
       await see(button('Remove deny rule WebSearch')).toBeVisible(soon);
       expect((await session.ask('WebSearch', { query: 'x' })).behavior).toBe('deny');

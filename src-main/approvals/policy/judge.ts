@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { isWithin } from '../../common/real-path.ts';
 import type { Decider, Override } from '../../contract/approvals.ts';
 import type { OwnGround } from './own-ground.ts';
 import type { Anchors } from './path-pattern.ts';
-import { isWithin } from './place.ts';
 import { allowing, mayReach, obstacleOf, restricts } from './rule.ts';
 import type { Rulebook, Rules } from './rulebook.ts';
 import { UNPARSED } from './shell-script.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { isWithin } from '../../common/real-path.ts';
 import { ruleSchema } from '../../contract/approvals-config.ts';
 import type { RuleScope } from '../../contract/approvals.ts';
 import { escapeGlob } from './path-pattern.ts';
-import { isWithin } from './place.ts';
 import { allowing, namingInputOf, obstacleOf, parseRule } from './rule.ts';
 import type { Rulebook } from './rulebook.ts';
 import { type Subject, textOf } from './subject.ts';

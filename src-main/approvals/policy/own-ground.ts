@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Paths } from '../../common/paths.ts';
-import { isWithin, locate, type Place, realPath } from './place.ts';
+import { isWithin, realPath } from '../../common/real-path.ts';
+import { locate, type Place } from './place.ts';
 import { type Subject, textOf } from './subject.ts';
 
 /** Our command as a word of its own, so that a folder or repository of the same name is not caught. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import ignore from 'ignore';
-import { isWithin, type Place, realPath } from './place.ts';
+import { isWithin, realPath } from '../../common/real-path.ts';
+import type { Place } from './place.ts';
 
 /** Real paths. */
 export interface Anchors {

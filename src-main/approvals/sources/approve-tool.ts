@@ -7,12 +7,12 @@ import {
   RpcError,
   toolError,
 } from '../../common/mcp.ts';
+import { realPath } from '../../common/real-path.ts';
 import { locate } from '../../common/roots.ts';
 import { VERSION } from '../../common/version.ts';
 import type { Arbiter } from '../arbiter.ts';
 import type { Desk } from '../desk.ts';
 import type { Inquiry } from '../inquiry.ts';
-import { realPath } from '../policy/place.ts';
 import { namesOfTool } from '../policy/tool-names.ts';
 import { CLAUDE_CODE, claudeDecision } from './claude-decision.ts';
 import { keepAlive, sessionOf } from './mcp-caller.ts';

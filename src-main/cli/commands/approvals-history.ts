@@ -11,7 +11,7 @@ interface Filter extends ListingOptions {
   search?: string;
 }
 
-const INPUT_WIDTH = 60;
+const TITLE_WIDTH = 60;
 
 export function positiveNumber(text: string): number {
   const number = Number(text);
@@ -33,12 +33,11 @@ const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFix
 
 function describeLog(decisions: Decision[]): string {
   if (decisions.length === 0) return 'No decisions.';
-  const rows = decisions.map(({ at, tool, text, who, summary, waitedMs }) => {
-    const input = text.replace(/\s+/g, ' ');
-    const shown = input.length > INPUT_WIDTH ? `${input.slice(0, INPUT_WIDTH - 1).toWellFormed()}…` : input;
+  const rows = decisions.map(({ at, tool, title, who, summary, waitedMs }) => {
+    const shown = title.length > TITLE_WIDTH ? `${title.slice(0, TITLE_WIDTH - 1).toWellFormed()}…` : title;
     return [new Date(at).toLocaleString(), tool, shown, who ?? '', seconds(waitedMs), summary];
   });
-  return table(['TIME', 'TOOL', 'INPUT', 'WHO', 'WAITED', 'OUTCOME'], rows);
+  return table(['TIME', 'TOOL', 'REQUEST', 'WHO', 'WAITED', 'OUTCOME'], rows);
 }
 
 function describeStats({ total, outcomes, deciders, medianWaitMs, tools, rules }: ApprovalStats): string {
