@@ -12,10 +12,22 @@ export function indented(text: string): string {
   return `  ${text.trim().replace(/\r\n|[\n\r\u2028\u2029]/g, '\n  ')}`;
 }
 
+const MAX_TAG_CHARACTERS = 2000;
+
+export function tagList(tags: string[]): string {
+  let room = MAX_TAG_CHARACTERS;
+  const shown = tags.filter((tag) => (room -= tag.length + 2) >= 0);
+  return oneLine(
+    [...shown, ...(shown.length < tags.length ? [`${tags.length - shown.length} more left out`] : [])].join(
+      ', ',
+    ),
+  );
+}
+
 /** A list item: id, type, any notes and the tags on one line, and the text below. */
 export function bullet(memory: Memory, text: string, notes: string[] = []): string {
   const { id, type, tags, superseded_by } = memory;
   const facts = [type, ...notes, ...(superseded_by ? [`superseded by ${superseded_by}`] : [])];
-  const tagList = tags.length > 0 ? ` [${tags.join(', ')}]` : '';
-  return `${oneLine(`- ${id} (${facts.join(', ')})${tagList}`)}\n${indented(text)}`;
+  const labels = tags.length > 0 ? ` [${tagList(tags)}]` : '';
+  return `${oneLine(`- ${id} (${facts.join(', ')})${labels}`)}\n${indented(text)}`;
 }

@@ -14,7 +14,7 @@ import {
   tierOf,
 } from '../contract/memory-model.ts';
 import type { MemoryResult } from '../contract/memory.ts';
-import { bullet, counted, countedMemories, oneLine } from './markdown.ts';
+import { bullet, counted, countedMemories, oneLine, tagList } from './markdown.ts';
 
 /** Well under the 50,000 characters at which Claude Code swaps a result for a preview. */
 export const MAX_REPLY_BYTES = 36_000;
@@ -51,7 +51,7 @@ function excerpt(memory: Memory, ...notes: string[]): string {
   return bullet(memory, text, [created_at.slice(0, 10), ...notes]);
 }
 
-const tagsOf = ({ tags }: Memory): string => (tags.length > 0 ? oneLine(tags.join(', ')) : 'none');
+const tagsOf = ({ tags }: Memory): string => tagList(tags) || 'none';
 const linkLine = ({ from, type, to }: Link): string => `- ${from} ${type} ${to}`;
 
 export function remembered({ memory, created, similar }: Remembered, project?: string): string {

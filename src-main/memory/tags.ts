@@ -4,9 +4,14 @@ import { isTierTag, TIERS, tierTag } from '../contract/memory-model.ts';
 const MAX_TAGS = 100;
 const MAX_TAG_LENGTH = 200;
 
+/** Models sometimes send an array as its JSON text. */
+function split(text: string): string[] {
+  return (/^\s*\[\s*(".*")?\s*\]\s*$/s.test(text) ? text.replace(/^\s*\[|"|\]\s*$/g, '') : text).split(',');
+}
+
 /** A list as tools take it: an array, or one comma-separated string. */
 export function toList(list: string | string[]): string[] {
-  const items = (typeof list === 'string' ? list.split(',') : list).map((item) => item.trim());
+  const items = (typeof list === 'string' ? split(list) : list).map((item) => item.trim());
   return [...new Set(items.filter(Boolean))];
 }
 

@@ -25,61 +25,52 @@
   }
 </script>
 
-<div class="preview stack">
-  <Card
-    title="At the start of a session"
-    description="The exact text: pinned memories first, then working ones, the newest first to get room."
-  >
-    {#snippet actions()}
-      <Select
-        label="Project"
-        options={[...projects, { value: 'global', label: 'Outside any project' }]}
-        value={project}
-        onchange={(value) => (chosen = value)}
-      />
-    {/snippet}
-    <Loaded query={context}>
-      {#snippet children({ text, tokens, budget, included, summarized, omitted, leftOut })}
-        <div class="stack">
-          <div class="row">
-            <strong>{formatNumber(tokens)} of {plural(budget, 'token')}</strong>
-            <span class="muted">
-              {plural(included.length, 'memory', 'memories')} in full{summarized.length > 0
-                ? `, ${summarized.length} by summary`
-                : ''}
-            </span>
-          </div>
-          <progress aria-label="Budget used" value={tokens} max={budget}></progress>
-          {#if omitted.length > 0}
-            <Notice tone="attention" title="{plural(omitted.length, 'memory', 'memories')} left out">
-              Claude is told so, and can search for them. To make room, unpin some or give long ones a
-              summary.
-              <ul class="left-out">
-                {#each leftOut as { id, content, tokens: size } (id)}
-                  <li class="row">
-                    <span class="grow truncate">{content.slice(0, 200)}</span>
-                    <span class="number">{plural(size, 'token')}</span>
-                    <Button small onclick={() => show(id)}>Show</Button>
-                  </li>
-                {/each}
-              </ul>
-            </Notice>
-          {/if}
-          <CodeBlock label="Session context" {text} />
+<Card
+  title="At the start of a session"
+  description="The exact text. Pinned memories get room before working ones, and newer before older."
+>
+  {#snippet actions()}
+    <Select
+      label="Project"
+      options={[...projects, { value: 'global', label: 'Outside any project' }]}
+      value={project}
+      onchange={(value) => (chosen = value)}
+    />
+  {/snippet}
+  <Loaded query={context}>
+    {#snippet children({ text, tokens, budget, included, summarized, omitted, leftOut })}
+      <div class="stack">
+        <div class="row">
+          <strong>{formatNumber(tokens)} of {plural(budget, 'token')}</strong>
+          <span class="muted">
+            {plural(included.length, 'memory', 'memories')} in full{summarized.length > 0
+              ? `, ${summarized.length} by summary`
+              : ''}
+          </span>
         </div>
-      {/snippet}
-    </Loaded>
-  </Card>
-</div>
+        <progress aria-label="Budget used" value={tokens} max={budget}></progress>
+        {#if omitted.length > 0}
+          <Notice tone="attention" title="{plural(omitted.length, 'memory', 'memories')} left out">
+            Claude is told what is missing, and can search for it. To make room, unpin memories or give long
+            ones a summary.
+            <ul class="left-out">
+              {#each leftOut as { id, content, tokens: size } (id)}
+                <li class="row">
+                  <span class="grow truncate">{content.slice(0, 200)}</span>
+                  <span class="number">{plural(size, 'token')}</span>
+                  <Button small onclick={() => show(id)}>Show</Button>
+                </li>
+              {/each}
+            </ul>
+          </Notice>
+        {/if}
+        <CodeBlock label="Session context" {text} />
+      </div>
+    {/snippet}
+  </Loaded>
+</Card>
 
 <style>
-  .preview {
-    flex: none;
-    width: 100%;
-    max-width: 920px;
-    margin: 0 auto;
-    padding: var(--space-5);
-  }
   progress {
     width: 100%;
     height: 6px;

@@ -1,9 +1,9 @@
 import type { Link, Memory } from '../../src-main/contract/memory-model.ts';
 
-export const CARD = { width: 168, height: 66 };
-const GAP = { across: 16, down: 64 };
+export const CARD = { width: 152, height: 66 };
+const GAP = { across: 12, down: 72 };
 /** Room for an arc under the last row. */
-const MARGIN = 36;
+const MARGIN = 24;
 
 interface Point {
   x: number;
@@ -37,7 +37,9 @@ function curve(from: Point, to: Point): { path: string; middle: Point } {
     const leavesUpward = other.y < card.y;
     const y = card.y + (leavesUpward ? 0 : CARD.height);
     const lean = Math.sign(other.x - card.x) * (CARD.width / 6);
-    return { x: card.x + CARD.width / 2 + lean, y, bend: y + (leavesUpward ? -1 : 1) * (GAP.down / 2) };
+    // A shallow arc keeps its label clear of those between the rows.
+    const reach = GAP.down / (card.y === other.y ? 4 : 2);
+    return { x: card.x + CARD.width / 2 + lean, y, bend: y + (leavesUpward ? -reach : reach) };
   };
   const [a, b] = [end(from, to), end(to, from)];
   return {

@@ -80,7 +80,7 @@
 <style>
   .frame {
     padding: var(--space-4) var(--space-4) 0;
-    overflow-x: auto;
+    overflow: auto hidden;
   }
   .canvas {
     position: relative;

@@ -4,7 +4,6 @@
     isTierTag,
     type Memory,
     predicate,
-    type SearchHit,
     type TagCount,
   } from '../../src-main/contract/memory-model.ts';
   import { call, go, live, route } from '../lib/index.ts';
@@ -34,7 +33,7 @@
   // Scrolling raises it; a new search or filter starts again.
   let limit = $derived.by(() => (void [search, filter], PAGE_SIZE));
 
-  async function load(): Promise<{ memories: (Memory | SearchHit)[]; more: boolean }> {
+  async function load(): Promise<{ memories: Memory[]; more: boolean }> {
     if (search.trim()) return call('memory.search', { query: search, filter, limit, typing: true });
     const { memories, total } = await call('memory.list', { query: filter, limit });
     return { memories, more: memories.length < total };

@@ -84,8 +84,8 @@
       </dd>
       <dt>Size</dt>
       <dd>{plural(memory.tokens, 'token')}</dd>
-      <dt>Id</dt>
-      <dd class="row"><code>{memory.id}</code><CopyButton text={memory.id} label="Copy id" /></dd>
+      <dt>ID</dt>
+      <dd class="row"><code>{memory.id}</code><CopyButton text={memory.id} label="Copy ID" /></dd>
     </dl>
     {#if links.length > 0}<LinkGraph id={memory.id} />{/if}
   {/snippet}

@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { isProjectTag, type Memory, type SearchHit } from '../../src-main/contract/memory-model.ts';
+  import { isProjectTag, type Memory, tierOf } from '../../src-main/contract/memory-model.ts';
   import { formatAgo } from '../lib/index.ts';
   import TierBadge from './tier-badge.svelte';
   import { projectName, typeWord } from './words.ts';
 
-  let { memory }: { memory: Memory | SearchHit } = $props();
+  let { memory }: { memory: Memory } = $props();
 
   const facts = $derived([
     typeWord(memory.type),
     ...memory.tags.filter(isProjectTag).map(projectName),
-    'match' in memory && memory.match === 'neighbour' ? 'next to a match' : formatAgo(memory.created_at),
+    formatAgo(memory.created_at),
   ]);
 </script>
 
@@ -17,7 +17,8 @@
   <p>{(memory.summary ?? memory.content).slice(0, 300)}</p>
   <div class="row">
     <span class="grow truncate muted small">{facts.join(' · ')}</span>
-    <TierBadge {memory} />
+    <!-- Most memories are reference, so the badge marks the exceptions. -->
+    {#if memory.superseded_by || tierOf(memory.tags) !== 'reference'}<TierBadge {memory} />{/if}
   </div>
 </div>
 

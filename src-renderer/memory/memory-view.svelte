@@ -23,16 +23,18 @@
 <Page
   title="Memory"
   subtitle={status.data && `${plural(status.data.memories, 'memory', 'memories')} in ${status.data.file}`}
-  fill
+  fill={tab === 'browse'}
 >
+  {#snippet toolbar()}<Tabs label="Memory" tabs={TABS} bind:value={tab} />{/snippet}
   {#snippet actions()}
-    <Tabs label="Memory" tabs={TABS} bind:value={tab} />
     <Button icon={Plus} variant="primary" onclick={() => (adding = true)}>New memory</Button>
   {/snippet}
   <Loaded query={status}>
     {#snippet children({ memories, superseded, read_only })}
       {#if read_only}
-        <div class="notice"><Notice tone="attention" title="Read-only">{read_only}</Notice></div>
+        <div class={{ padded: tab === 'browse' }}>
+          <Notice tone="attention" title="Read-only">{read_only}</Notice>
+        </div>
       {/if}
       {#if tab === 'context'}
         <ContextPreview tags={tags.data ?? []} onshow={() => (tab = 'browse')} />
@@ -57,7 +59,7 @@
 {#if adding}<EditDialog onclose={() => (adding = false)} />{/if}
 
 <style>
-  .notice {
+  .padded {
     padding: var(--space-3) var(--space-5);
     border-bottom: 1px solid var(--border);
   }

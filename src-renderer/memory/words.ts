@@ -9,9 +9,9 @@ import type { Choice, Tone } from '../ui/types.ts';
 
 export const TIER_WORDS: Record<Tier, { word: string; tone: Tone; effect: string }> = {
   pinned: { word: 'Pinned', tone: 'accent', effect: 'Loads in every session' },
-  working: { word: 'Working', tone: 'ok', effect: 'Loads until its task ends' },
+  working: { word: 'Working', tone: 'off', effect: 'Loads until its task ends' },
   reference: { word: 'Reference', tone: 'off', effect: 'Found by search' },
-  'off-context': { word: 'Archived', tone: 'attention', effect: 'Found by search, never composed' },
+  'off-context': { word: 'Archived', tone: 'off', effect: 'Found by search, never composed' },
 };
 
 /** "open-question" and "DERIVED_FROM" as words. */

@@ -3,6 +3,7 @@ import { globSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createHome } from '../support/home.ts';
 import { connectStdio } from '../support/mcp-client.ts';
+import { mean, verdict } from './statistics.ts';
 
 const TARGET = 70;
 /** Adversarial questions, whose right answer is that the conversation does not say. */
@@ -61,10 +62,11 @@ export async function measureRecall(folder: string) {
   for (const [name, form] of Object.entries(FORMS)) {
     const recalls: any[] = [];
     for (const sample of samples) recalls.push(...(await recallsOf(sample, form)));
-    const percent = (key: string) =>
-      +((100 * recalls.reduce((sum, row) => sum + row[key], 0)) / recalls.length).toFixed(1);
+    const percent = (key: string) => +(100 * mean(recalls.map((row) => row[key]))).toFixed(1);
     rows[name] = { questions: recalls.length, 'recall@5 %': percent('at5'), 'recall@10 %': percent('at10') };
   }
-  console.log(`LoCoMo, ${samples.length} conversations. Target: recall@10 of ${TARGET}%.`);
+  console.log(`LoCoMo, ${samples.length} conversations.`);
   console.table(rows);
+  const worst = Math.min(...Object.values<any>(rows).map((row) => row['recall@10 %']));
+  console.log(`Recall@10: ${verdict(worst, { atLeast: TARGET })}\n`);
 }

@@ -6,12 +6,15 @@ import { ulid } from 'ulid';
 import { createHome, type Home } from '../support/home.ts';
 import { connectStdio } from '../support/mcp-client.ts';
 import { run } from '../support/processes.ts';
+import { median, verdict } from './statistics.ts';
+import { median, verdict } from './statistics.ts';
 
 const PEER = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
 const VOCABULARY = 20_000;
 const WORDS_PER_MEMORY = 18;
 const ROUNDS = 21;
 const PINNED = 40;
+const TARGET_SIZE = 100_000;
 
 let seed = 1;
 const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
@@ -20,7 +23,6 @@ const wordAt = (rank: number) =>
 /** Zipf's law, as in real text: the commonest word is in most memories. */
 const sentence = () =>
   Array.from({ length: WORDS_PER_MEMORY }, () => wordAt(Math.floor(VOCABULARY ** random()))).join(' ');
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 async function timed(work: () => Promise<any>) {
   const start = performance.now();
@@ -93,8 +95,11 @@ export async function measureSpeed(sizes: number[]) {
   if (sizes.length === 0) return;
   const rows = {};
   for (const size of sizes) rows[size] = await measure(size);
-  console.log(
-    `Medians of ${ROUNDS} calls in turn. Targets at 100000: search 15×, write 25×; hook at most 2.`,
-  );
+  console.log(`Medians of ${ROUNDS} calls in turn, by number of memories.`);
   console.table(rows);
+  const largest = rows[TARGET_SIZE];
+  if (!largest) return;
+  console.log(`Search at ${TARGET_SIZE}: ${verdict(largest['search ×'], { atLeast: 15 })}`);
+  console.log(`Write at ${TARGET_SIZE}: ${verdict(largest['write ×'], { atLeast: 25 })}`);
+  console.log(`Hook at ${TARGET_SIZE}: ${verdict(largest['hook ÷ bare Node'], { atMost: 2 })}`);
 }

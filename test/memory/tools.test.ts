@@ -51,7 +51,7 @@ test('every tool works, over stdio and HTTP on one file at once', async () => {
   expect(await ask('ctx_unlink', { from: task, to: next })).toMatch(`${task} DEPENDS_ON ${next}`);
   const [summary] = idsIn(await ask('ctx_summarize', { nodes: [task, next], content: 'Upgraded.' }));
   expect(idsIn(await ask('ctx_trace', { id: summary }))).toEqual([summary, task, next]);
-  await ask('ctx_tag', { id: next, tags: ['x', 'y'] });
+  await ask('ctx_tag', { id: next, tags: '["x", "y"]' });
   await ask('ctx_untag', { id: next, tags: 'x,db' });
   expect(await ask('ctx_show', { id: next })).toMatch('Tags: tier:pinned, upgrade, y\n');
   expect(await ask('ctx_tags')).toMatch('- tier:pinned (2)');

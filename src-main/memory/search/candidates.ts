@@ -64,7 +64,7 @@ export function bestCandidates(lists: Postings[], count: number, allowed?: Reado
   let best: number[] = [];
   let threshold = 0;
   for (let seq = scores.length - 1; seq >= 0; seq--) {
-    if (scoreOf(seq) <= threshold || allowed?.has(seq) === false) continue;
+    if ((scores[seq] ?? 0) <= threshold || allowed?.has(seq) === false) continue;
     // Pruning as we go spares sorting every match.
     if (best.push(seq) < 2 * count) continue;
     best = leading(best);

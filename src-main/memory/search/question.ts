@@ -17,7 +17,7 @@ export interface Question {
   /** For each date named: its term, then the terms of dates close to it. */
   dates: { exact: Postings; near: string[] }[];
   asksForTime: boolean;
-  /** A single word or identifier is a look-up, to which neighbours add only noise. */
+  /** A single word, an identifier or a search box being typed in is a look-up, where neighbours are noise. */
   wantsNeighbours: boolean;
 }
 

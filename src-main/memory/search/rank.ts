@@ -56,22 +56,32 @@ function match({ keywords }: Question, row: IndexedRow, averageLength: number): 
   return { row, terms };
 }
 
+/** The memories written around one in the same sitting and project, with the share that each lends it. */
+function lenders(row: IndexedRow, matches: Map<number, Match>): [Match, share: number][] {
+  const found: [Match, number][] = [];
+  SHARE_BY_DISTANCE.forEach((share, index) => {
+    for (const step of [-index - 1, index + 1]) {
+      const other = matches.get(row.seq + step);
+      if (
+        other?.row.projects === row.projects &&
+        Math.abs(other.row.written - row.written) <= SAME_SITTING_SECONDS
+      )
+        found.push([other, step === -1 && other.row.asks ? ANSWER_SHARE : share]);
+    }
+  });
+  return found;
+}
+
 /** Borrowing is by keyword, so a neighbour adds only what the memory itself does not say. */
-function scoreInContext({ row, terms }: Match, matches: Map<number, Match>, reach: number): number {
-  const best = terms.map(({ score }) => score);
-  for (let step = -reach; step <= reach; step++) {
-    const other = matches.get(row.seq + step);
-    if (
-      other?.row.projects !== row.projects ||
-      Math.abs(other.row.written - row.written) > SAME_SITTING_SECONDS
-    )
-      continue;
-    const share = step === -1 && other.row.asks ? ANSWER_SHARE : (SHARE_BY_DISTANCE[Math.abs(step) - 1] ?? 0);
-    other.terms.forEach(({ score, isLabel }, index) => {
-      if (!isLabel) best[index] = Math.max(best[index] ?? 0, share * score);
-    });
-  }
-  return sum(best);
+function scoreWith({ terms }: Match, neighbours: [Match, share: number][]): number {
+  return terms.reduce((total, { score }, index) => {
+    let best = score;
+    for (const [other, share] of neighbours) {
+      const lent = other.terms[index];
+      if (lent && !lent.isLabel) best = Math.max(best, share * lent.score);
+    }
+    return total + best;
+  }, 0);
 }
 
 function boostOf({ keywords, subjects, pairs, dates, asksForTime }: Question, { row, terms }: Match): number {
@@ -113,10 +123,15 @@ export function rank(question: Question, rows: IndexedRow[]): Ranked[] {
   const matches = new Map(rows.map((row) => [row.seq, match(question, row, averageLength)]));
   const hits = Array.from(matches.values(), (found): Scored => {
     const dateScore = sum(dates.map(({ exact }) => (holds(found.row.dates, exact.term) ? exact.rarity : 0)));
-    const wordScore = scoreInContext(found, matches, wantsNeighbours ? REACH : 0);
+    const wordScore = scoreWith(found, wantsNeighbours ? lenders(found.row, matches) : []);
     const coverage =
       dateScore + sum(keywords.map(({ rarity }, index) => (found.terms[index]?.score ? rarity : 0)));
-    return { ...found, score: (wordScore + dateScore) * boostOf(question, found), coverage };
+    return {
+      row: found.row,
+      terms: found.terms,
+      score: (wordScore + dateScore) * boostOf(question, found),
+      coverage,
+    };
   }).filter(({ score }) => score > 0);
 
   const ceilingOf = ceilings(hits);

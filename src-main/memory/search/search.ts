@@ -9,7 +9,7 @@ import { termsOf } from './english.ts';
 import { readQuestion } from './question.ts';
 import { rank, REACH } from './rank.ts';
 
-const CANDIDATES = 200;
+const CANDIDATES = 160;
 const CANDIDATES_WITH_NEIGHBOURS = 40;
 /** Past this many entries, the commonest words of a query nominate only their newest memories. */
 const POSTINGS_BUDGET = 20_000;

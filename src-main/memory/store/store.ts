@@ -1,5 +1,5 @@
 import { type Stats, statSync } from 'node:fs';
-import { GatehouseError } from '../../contract/errors.ts';
+import { codeOf, GatehouseError } from '../../contract/errors.ts';
 import { createIndex, indexAppended, purgeDeletedTerms, reconcileIndex } from '../search/index-table.ts';
 import type { Connection } from './connection.ts';
 import {
@@ -25,7 +25,7 @@ interface Current extends OpenStore {
 export class Store {
   readonly file: string;
   #current: Current | undefined;
-  #ownChanges = 0;
+  #ownWrites = 0;
 
   constructor(file: string) {
     this.file = file;
@@ -45,7 +45,6 @@ export class Store {
     if (known && known.inode === stats?.ino && known.stamp === this.#stamp(known.db, stats)) return known;
     this.close();
     const opened = stats ? openStore(this.file) : openEmpty();
-    this.#ownChanges++;
     this.#current = { ...opened, inode: stats?.ino, stamp: '' };
     createIndex(opened.db);
     this.#current.stamp = this.#stamp(opened.db, stats);
@@ -56,7 +55,10 @@ export class Store {
     try {
       return work();
     } catch (error) {
-      throw storeError(error, this.file);
+      const failure = storeError(error, this.file);
+      // The person may mend or restore the file, which this connection's cache would hide.
+      if (codeOf(failure) === 'storage') this.close();
+      throw failure;
     }
   }
 
@@ -91,7 +93,7 @@ export class Store {
         indexAppended(db);
         return done;
       });
-      this.#ownChanges++;
+      this.#ownWrites++;
       return result;
     });
   }
@@ -109,7 +111,9 @@ export class Store {
 
   /** Differs after any process has written. */
   revision(): string {
-    return this.read((db) => `${this.#ownChanges}:${db.dataVersion}`);
+    return this.read((db) =>
+      [this.#ownWrites, db.dataVersion, this.#current?.inode, this.#current?.stamp].join(),
+    );
   }
 
   close(): void {
