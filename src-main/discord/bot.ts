@@ -85,6 +85,7 @@ export class Bot {
     const lastMessages = [this.#prompts.finish(), ...sessions.map(({ feed }) => feed.flushed())];
     await Promise.race([Promise.all(lastMessages), sleep(FAREWELL_MS, undefined, { ref: false })]);
     this.#prompts.setOnline(false);
+    this.#parts.outbox.close();
     await Promise.race([this.#connection.close(), sleep(FAREWELL_MS, undefined, { ref: false })]);
   }
 

@@ -55,8 +55,7 @@ export class Feed {
     this.#openProgress = message.silent ? message : undefined;
     this.#sent = this.#sent.then(async () => {
       if (this.#openProgress === message) this.#openProgress = undefined;
-      // The run goes on, and the outbox shows the cause.
-      await this.#outbox.send(this.#channelId, message).catch(() => undefined);
+      await this.#outbox.deliver(this.#channelId, message);
     });
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type APIActionRowComponent,
   type APIComponentInMessageActionRow,
@@ -6,8 +7,8 @@ import {
   MessageFlags,
   Routes,
 } from 'discord.js';
-import { type Failure, fromFailure } from '../contract/errors.ts';
-import { isMessageGone, requestFailure } from './faults.ts';
+import { type Failure, fromFailure, toFailure } from '../contract/errors.ts';
+import { isMessageGone, isPassing, requestFailure } from './faults.ts';
 
 export type Row = APIActionRowComponent<APIComponentInMessageActionRow>;
 
@@ -20,6 +21,7 @@ export interface Outgoing {
   silent?: boolean;
 }
 
+export const RETRY_MS = 3000;
 export const MAX_FILE_BYTES = 10 * 2 ** 20 - 2 ** 16;
 
 /** No pings, and no link previews: to make one, Discord would fetch an address that a model chose. */
@@ -30,6 +32,7 @@ export class Outbox {
   readonly #client: () => Client;
   readonly #changed: () => void;
   readonly #faults = new Map<string, Failure>();
+  #closed = false;
 
   constructor(client: () => Client, changed: () => void) {
     this.#client = client;
@@ -58,6 +61,17 @@ export class Outbox {
     );
     if (this.#faults.delete(channelId)) this.#changed();
     return (message as APIMessage).id;
+  }
+
+  /** Waits out an outage, so that a reply is not lost to it. A refusal only shows as our problem. */
+  async deliver(channelId: string, message: Outgoing): Promise<void> {
+    const mayMend = (error: unknown): boolean => isPassing(toFailure(error));
+    while (!this.#closed && (await this.send(channelId, message).then(() => false, mayMend)))
+      await sleep(RETRY_MS, undefined, { ref: false });
+  }
+
+  close(): void {
+    this.#closed = true;
   }
 
   /** Replaces the text and takes the buttons away. */

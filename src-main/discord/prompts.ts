@@ -3,13 +3,11 @@ import type { ApprovalRequest } from '../contract/approvals.ts';
 import { type Failure, toFailure } from '../contract/errors.ts';
 import type { ButtonId } from './controls.ts';
 import { isPassing, PROMPT_DELETED } from './faults.ts';
-import type { Outbox } from './outbox.ts';
+import { type Outbox, RETRY_MS } from './outbox.ts';
 import { outcomeLine, promptMessage, UNKNOWN_OUTCOME } from './prompt-message.ts';
 import { redact } from './redact.ts';
 import { allowedUserIds } from './settings.ts';
 import type { DiscordStore, PostedPrompt } from './store.ts';
-
-const RETRY_MS = 5000;
 
 export interface LivePrompt {
   request: ApprovalRequest;
@@ -32,6 +30,8 @@ export class Prompts {
   readonly #live = new Map<string, LivePrompt>();
   #online = false;
   #work = Promise.resolve();
+  /** Reactions have a rate limit of their own, and must not hold up the next message. */
+  #reacting = Promise.resolve();
   #posting: Promise<unknown> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #unsubscribe: (() => void) | undefined;
@@ -157,9 +157,11 @@ export class Prompts {
     if (!messageId) return;
     const { request, outcome = null } = prompt;
     this.#store.addPrompt({ messageId, channelId, requestId: request.id, content: message.lasting, outcome });
-    for (const emoji of outcome ? [] : message.reactions) {
-      // The buttons work without them, and the outbox shows the cause.
-      this.#outbox.react(channelId, messageId, emoji).catch(() => undefined);
+    for (const emoji of message.reactions) {
+      this.#reacting = this.#reacting.then(async () => {
+        // The buttons work without them, and the outbox shows the cause.
+        if (!prompt.outcome) await this.#outbox.react(channelId, messageId, emoji).catch(() => undefined);
+      });
     }
   }
 

@@ -27,6 +27,8 @@ beforeAll(async () => {
   home.write('home/.claude/settings.json', {
     permissions: { defaultMode: 'auto', allow: ['Bash(mkdir:*)', 'Write', 'mcp__own'] },
   });
+  // The hook must leave our own runs to the tool, whose token knows their channel.
+  expect((await home.cli(['claude', 'connect', '--approvals', '--yes'])).code).toBe(0);
   await serve();
 });
 afterAll(home.dispose);
@@ -172,6 +174,19 @@ test('/stop ends the run, closes its request and drops the queue', async () => {
   await expect.poll(() => prompt.components).toEqual([]);
   expect(await discord.command('status', {}, project)).toContain('Claude is idle. Queued messages: 0');
   expect([project.has('never'), runConfigs()]).toEqual([false, []]);
+});
+
+test('a reply given while Discord is down arrives afterwards', async () => {
+  const project = rig.addProject('offline');
+  rig.model.push(() => discord.close().then(() => say('Worth waiting for')));
+  project.say('Go');
+  const isWorking = async () => (await app.status()).channels.some(({ running }) => running);
+  await app.reaches('retrying');
+  await expect.poll(isWorking).toBe(false);
+  await discord.comeBack();
+  await project.finished();
+  await app.reaches('connected');
+  expect(project.text()).toContain('Worth waiting for');
 });
 
 test('a lost transcript starts afresh, a long reply arrives whole, and an API error is not called done', async () => {
