@@ -6,12 +6,13 @@
   import { untrack } from 'svelte';
   import type { ServerEntry } from '../../src-main/contract/server-entry.ts';
   import type { ServerStatus } from '../../src-main/contract/servers.ts';
-  import { appState, call, live, provideCommands, toast } from '../lib/index.ts';
-  import { Badge, Button, Dialog, Loaded, Notice, Status, Tabs } from '../ui/index.ts';
+  import { appState, call, live, provideCommands } from '../lib/index.ts';
+  import { Badge, Button, Loaded, Notice, Status, Tabs } from '../ui/index.ts';
   import EditDialog from './edit-dialog.svelte';
   import LogTail from './log-tail.svelte';
   import { panel } from './panel.svelte.ts';
   import RemedyButton from './remedy-button.svelte';
+  import RemoveDialog from './remove-dialog.svelte';
   import ServerSettings from './server-settings.svelte';
   import { isSwitchedOn, STATE_WORDS } from './server-states.ts';
   import ToolList from './tool-list.svelte';
@@ -43,11 +44,6 @@
     { title: `Edit ${name}`, run: edit },
     { title: `Remove ${name}`, run: askToRemove },
   ]);
-
-  async function remove(): Promise<void> {
-    await call('server.remove', { name });
-    toast(`Removed ${name}.`);
-  }
 </script>
 
 <header>
@@ -111,19 +107,7 @@
 {/if}
 
 {#if editing}<EditDialog {name} entry={editing} onclose={() => (editing = undefined)} />{/if}
-{#if removing}
-  <Dialog
-    title="Remove {name}?"
-    confirm="Remove"
-    danger
-    onconfirm={remove}
-    onclose={() => (removing = false)}
-  >
-    <p>
-      It stops, its entry leaves config.json, and clients lose its tools. To keep it, switch it off instead.
-    </p>
-  </Dialog>
-{/if}
+{#if removing}<RemoveDialog {name} onclose={() => (removing = false)} />{/if}
 
 <style>
   h2 {

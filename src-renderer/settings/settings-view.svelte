@@ -19,7 +19,7 @@
     { value: 'checks', label: 'Checks' },
   ];
 
-  const { config } = appState();
+  const { config, status } = appState();
   const tab = $derived(TABS.find(({ value }) => value === route.item)?.value ?? 'general');
 </script>
 
@@ -42,37 +42,37 @@
   {/snippet}
   <div class="stack narrow">
     <Loaded query={config}>
-      {#snippet children({ problem })}
-        {#if problem}<Notice tone="failed" title={problem.message}>{problem.remedy}</Notice>{/if}
-        {#if tab === 'general'}
-          <Card title="Desktop"><LoginSwitch />{@render rows(APPEARANCE)}</Card>
-          <Card title="System">{@render rows(SYSTEM)}</Card>
-          <AboutCard />
-          <Card>
-            <div class="row">
-              <p class="grow muted">
-                Puts back every server that was adopted, and takes out our hooks and tools.
-              </p>
-              <RemoveFromClaude />
-            </div>
-          </Card>
-        {:else if tab === 'limits'}
-          <Card title="Servers" description="A server’s own settings override these.">
-            {@render rows(SUPERVISION)}
-          </Card>
-          <Card title="Approvals">
-            {#snippet actions()}<a href={hrefOf({ view: 'approvals' })}>Rules and levels</a>{/snippet}
-            {@render rows(APPROVALS)}
-          </Card>
-          <Card title="History">{@render rows(HISTORY)}</Card>
-        {:else if tab === 'secrets'}
-          <SecretsSettings />
-        {:else if tab === 'discord'}
-          <DiscordSettings />
-        {:else}
-          <ChecksCard />
-        {/if}
-      {/snippet}
+      {#each status.data?.problems ?? [] as { message, remedy }, index (index)}
+        <Notice tone="failed" title={message}>{remedy}</Notice>
+      {/each}
+      {#if tab === 'general'}
+        <Card title="Desktop"><LoginSwitch />{@render rows(APPEARANCE)}</Card>
+        <Card title="System">{@render rows(SYSTEM)}</Card>
+        <AboutCard />
+        <Card>
+          <div class="row">
+            <p class="grow muted">
+              Puts back every server that was adopted, and takes out our hooks and tools.
+            </p>
+            <RemoveFromClaude />
+          </div>
+        </Card>
+      {:else if tab === 'limits'}
+        <Card title="Servers" description="A server’s own settings override these.">
+          {@render rows(SUPERVISION)}
+        </Card>
+        <Card title="Approvals">
+          {#snippet actions()}<a href={hrefOf({ view: 'approvals' })}>Rules and levels</a>{/snippet}
+          {@render rows(APPROVALS)}
+        </Card>
+        <Card title="History">{@render rows(HISTORY)}</Card>
+      {:else if tab === 'secrets'}
+        <SecretsSettings />
+      {:else if tab === 'discord'}
+        <DiscordSettings />
+      {:else}
+        <ChecksCard />
+      {/if}
     </Loaded>
   </div>
 </Page>

@@ -22,6 +22,7 @@
     servers: servers.data?.filter(hasFault).length,
     review: reviews.data?.length,
     approvals: approvals.data?.pending,
+    settings: status.data?.problems.length,
   });
 </script>
 
@@ -38,7 +39,7 @@
       <Glyph size={16} />
       <span class="grow word">{title}</span>
       {#if waiting[view]}
-        <Badge tone={view === 'servers' ? 'failed' : 'attention'}>
+        <Badge tone={view === 'servers' || view === 'settings' ? 'failed' : 'attention'}>
           {waiting[view]}<span class="visually-hidden">waiting</span>
         </Badge>
       {/if}
