@@ -7,7 +7,6 @@ import { createHome, type Home } from '../support/home.ts';
 import { connectStdio } from '../support/mcp-client.ts';
 import { run } from '../support/processes.ts';
 import { median, verdict } from './statistics.ts';
-import { median, verdict } from './statistics.ts';
 
 const PEER = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
 const VOCABULARY = 20_000;
