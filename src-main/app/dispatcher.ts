@@ -16,11 +16,7 @@ export function createDispatcher(
   async function run(name: string, input: unknown, caller: Caller): Promise<unknown> {
     const operation = own<Operation>(operations, name);
     if (!operation)
-      throw new GatehouseError(
-        'not_found',
-        `There is no operation "${name}".`,
-        'See docs/api.md for the list.',
-      );
+      throw new GatehouseError('not_found', `There is no operation "${name}".`, 'See docs/scripting.md.');
     const parsed = operation.input.safeParse(input ?? {});
     if (!parsed.success) {
       const faults = parsed.error.issues.map(

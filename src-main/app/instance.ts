@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { writeLauncher } from '../common/launcher.ts';
 import { resolvePaths } from '../common/paths.ts';
 import { createHome } from './core.ts';
@@ -7,8 +8,15 @@ import type { Shell } from './system/feature.ts';
 
 export type Instance = Omit<Services, 'start'>;
 
+/** By default V8 lets a busy process pile up over 150 MB of garbage, which a tray app has no right to. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=50');
+}
+
 /** Becomes the one running instance of this home. Rejects with `conflict` if there is one already. */
 export async function startInstance(env: NodeJS.ProcessEnv, shell: Shell): Promise<Instance> {
+  keepHeapSmall();
   const paths = resolvePaths(env);
   createHome(paths);
   const unlock = lockHome(paths);

@@ -1,13 +1,13 @@
+import { runHook } from './hook.ts';
+
 // Claude Code runs hooks and the bridge all day, so they skip the cost of loading the other commands.
 const [command, ...rest] = process.argv.slice(2);
 const wantsHelp = rest.includes('--help') || rest.includes('-h');
 
 if (command === 'hook' && rest.length === 1 && !wantsHelp) {
-  await (await import('./hook.ts')).runHook(rest[0] ?? '');
+  await runHook(rest[0] ?? '');
 } else if (command === 'mcp' && !wantsHelp) {
   (await import('./bridge/run.ts')).runBridge(rest);
 } else {
   await (await import('./program.ts')).runProgram(process.argv.slice(2));
 }
-
-export {};

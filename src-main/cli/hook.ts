@@ -1,15 +1,15 @@
-import { text } from 'node:stream/consumers';
+import { readFileSync } from 'node:fs';
 import { isObject } from '../common/mcp.ts';
 import { explain } from '../contract/errors.ts';
+import { answerHook as answerApprovalHook } from './hooks/approval.ts';
 
 /** Answers one of Claude Code's hooks. Any failure prints no answer, which leaves Claude Code to decide. */
 export async function runHook(event: string): Promise<void> {
   try {
-    const [{ answerHook }, input] = await Promise.all([
-      event === 'SessionStart' ? import('./hooks/session-start.ts') : import('./hooks/approval.ts'),
-      text(process.stdin),
-    ]);
-    const payload: unknown = JSON.parse(input);
+    const answerHook =
+      event === 'SessionStart' ? (await import('./hooks/session-start.ts')).answerHook : answerApprovalHook;
+    // Setting up process.stdin would add a tenth to the command's time.
+    const payload: unknown = JSON.parse(readFileSync(0, 'utf8'));
     const answer = isObject(payload) ? await answerHook(event, payload) : undefined;
     if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
   } catch (error) {

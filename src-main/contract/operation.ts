@@ -8,7 +8,7 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Result = unknown
   result: Result | undefined;
   /** Expected failures, besides `invalid_input` and `storage`, which any operation may give. */
   errors?: ErrorCode[];
-  /** Documented in docs/api.md and stable across releases. */
+  /** Listed in the manual, and stable across releases. */
   public?: true;
   /** The command line may run it in its own process when no instance is running. */
   offline?: true;

@@ -24,14 +24,19 @@ async function serve(): Promise<void> {
   for (const stream of [process.stdout, process.stderr])
     stream.removeAllListeners('error').on('error', () => undefined);
 
-  const instance = await startInstance(process.env, { kind: 'serve', quit: () => quit(undefined) });
-  const { host } = instance;
-  const status = await host.call('app.status', {});
-  describeProblems(status).forEach(warn);
-  print(`Gatehouse is listening on ${status.url}. Its home is ${status.home}.`);
-  host.events.subscribe((event) => {
-    if (event.type === 'app.notice') warn(host.secrets.mask(`${event.title}: ${event.body}`));
+  // Held back while it starts, since nothing can mask secrets until then.
+  const notices: string[] = [];
+  let tell = (notice: string): unknown => notices.push(notice);
+  const instance = await startInstance(process.env, {
+    kind: 'serve',
+    quit: () => quit(undefined),
+    hear: (event) => event.type === 'app.notice' && tell(`${event.title}: ${event.body}`),
   });
+  const { call: callHere, secrets } = instance.host;
+  tell = (notice) => warn(secrets.mask(notice));
+  const status = await callHere('app.status', {});
+  [...notices, ...describeProblems(status)].forEach(tell);
+  print(`Gatehouse is listening on ${status.url}. Its home is ${status.home}.`);
   await askedToQuit;
   await instance.stop();
   process.exit(0);
