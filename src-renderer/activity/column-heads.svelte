@@ -25,7 +25,6 @@
   }
   .heads + :global([role='grid']) {
     --row-inset: var(--space-5);
-    background: var(--surface);
   }
   .columns,
   .heads + :global([role='grid'] .columns) {

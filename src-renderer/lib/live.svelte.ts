@@ -5,8 +5,14 @@ import { gapListeners } from './transport.ts';
 
 type TopicOf<Type> = Type extends `${infer Topic}.${string}` ? Topic : never;
 
-/** A whole topic, such as `server`, or one type of event, such as `server.added`. */
-export type Trigger = TopicOf<GatehouseEvent['type']> | GatehouseEvent['type'];
+/** A whole topic, such as `server`; one type of event, such as `server.added`; or a test. */
+export type Trigger =
+  TopicOf<GatehouseEvent['type']> | GatehouseEvent['type'] | ((event: GatehouseEvent) => boolean);
+
+function fires(trigger: Trigger, event: GatehouseEvent): boolean {
+  if (typeof trigger === 'function') return trigger(event);
+  return event.type === trigger || event.type.startsWith(`${trigger}.`);
+}
 
 export interface Live<Data> {
   /** The last answer. It stays while a newer one loads. */
@@ -77,8 +83,8 @@ export function live<Data>(
   });
 
   $effect(() => {
-    const unsubscribe = onEvent(({ type }) => {
-      if (triggers.some((trigger) => type === trigger || type.startsWith(`${trigger}.`))) reloadSoon();
+    const unsubscribe = onEvent((event) => {
+      if (triggers.some((trigger) => fires(trigger, event))) reloadSoon();
     });
     const poll = everyMs === undefined ? undefined : window.setInterval(reloadSoon, everyMs);
     gapListeners.add(reloadSoon);

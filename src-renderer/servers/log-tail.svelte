@@ -4,7 +4,7 @@
   import { CodeBlock, EmptyState, Loaded } from '../ui/index.ts';
 
   let { name }: { name: string } = $props();
-  const log = live(() => call('server.logs', { name, lines: 500 }), ['server'], { everyMs: 1500 });
+  const log = live(() => call('server.logs', { name, lines: 500 }), [], { everyMs: 1500 });
 </script>
 
 <Loaded query={log}>

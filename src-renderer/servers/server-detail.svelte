@@ -21,7 +21,10 @@
 
   // The parent makes a new pane for each server, so a dialog can never change its subject.
   const name = untrack(() => server.name);
-  const detail = live(() => call('server.get', { name }), ['server', 'config']);
+  const detail = live(
+    () => call('server.get', { name }),
+    ['config', (event) => 'name' in event && event.name === name],
+  );
   let editing = $state.raw<ServerEntry>();
   let removing = $state(false);
 

@@ -130,6 +130,8 @@
     overflow-anchor: none;
     outline-offset: -2px;
     contain: strict;
+    /* Chromium repaints a see-through scroller at every step, and only moves an opaque one. */
+    background: var(--surface);
   }
   [role='rowgroup'] {
     position: relative;
