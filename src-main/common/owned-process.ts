@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
 import { spawn } from 'cross-spawn';
 import { entryPath } from './paths.ts';
 import { MARK_VARIABLE, ProcessTree } from './process-tree.ts';
@@ -19,10 +20,10 @@ const INSTANCE_MARK = randomUUID();
 const AWAIT_OUR_END = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || exec "$@" $groups';
 
 const groups = new Set<number>();
-let reaperInput: Socket | undefined;
+let reaperInput: Writable | undefined;
 let spawned = 0;
 
-function startReaper(): Socket {
+function startReaper(): Writable {
   const reaper = spawn(
     '/bin/sh',
     ['-c', AWAIT_OUR_END, 'gatehouse-reaper', process.execPath, entryPath('reaper'), INSTANCE_MARK],
@@ -34,7 +35,8 @@ function startReaper(): Socket {
   );
   const forget = (): void => (reaperInput = undefined);
   reaper.on('error', forget).on('exit', forget).unref();
-  return (reaper.stdin as Socket).on('error', forget).unref();
+  if (reaper.stdin instanceof Socket) reaper.stdin.unref();
+  return reaper.stdin.on('error', forget);
 }
 
 async function endTree(child: ChildProcessWithoutNullStreams, pid: number, mark: string): Promise<void> {

@@ -59,10 +59,10 @@ export const serverEntrySchema = z
     ...z.object(supervisionSchemas).partial().shape,
   })
   .refine((entry) => (entry.command === undefined) !== (entry.url === undefined), {
-    message: 'A server needs either "command" or "url"',
+    error: 'A server needs either "command" or "url"',
   })
   .refine((entry) => entry.type === undefined || (entry.type === 'stdio') === (entry.url === undefined), {
-    message: 'Type "stdio" goes with "command", and the other types with "url"',
+    error: 'Type "stdio" goes with "command", and the other types with "url"',
     path: ['type'],
   });
 

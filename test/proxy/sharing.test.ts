@@ -109,7 +109,13 @@ test('a server that fails in one project keeps serving the others', async () => 
   const working = await connectStdio(home);
   await working.call('a__pid');
   const failing = await connectStdio(home, ['mcp'], { cwd: home.home });
-  expect(await failing.callText('a__pid')).toMatch(/keeps failing here.*does not exist/);
+  expect(await failing.callText('a__pid')).toMatch(/keeps failing in .*does not exist/);
   expect(await working.callText('a__echo', { message: 'fine' })).toBe('fine');
   expect((await app.server('a')).state).toBe('connected');
+
+  await app.api('server.stop', { name: 'a' });
+  await app.api('server.restart', { name: 'a' });
+  await failing.call('a__pid');
+  expect(await app.server('a')).toMatchObject({ startup_mode: 'active', level: 'failed' });
+  expect(await working.callText('a__echo', { message: 'still' })).toBe('still');
 });

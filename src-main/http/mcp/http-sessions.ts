@@ -9,11 +9,15 @@ import { Session } from './session.ts';
 
 /** Many clients never say goodbye. One that comes back later is resumed from its session id. */
 const ABANDONED_AFTER_MS = 30 * 60_000;
+/** One that had a stream and has not opened another by then has most likely exited. */
+const STREAMLESS_MS = 30_000;
+const SWEEP_MS = 10_000;
 const MAX_BACKLOG = 20;
 
 /** A session over HTTP, with the stream on which the client listens between requests. */
 export class HttpSession extends Session {
   usedAt = Date.now();
+  patienceMs = ABANDONED_AFTER_MS;
   #stream: ServerResponse | undefined;
   #backlog: Message[] = [];
 
@@ -31,6 +35,7 @@ export class HttpSession extends Session {
   listenOn(response: ServerResponse): void {
     this.#stream?.end();
     this.#stream = response;
+    this.patienceMs = STREAMLESS_MS;
     openEventStream(response);
     response.on('close', () => {
       this.usedAt = Date.now();
@@ -71,7 +76,10 @@ function readSessionId(sessionId: string): JsonObject {
 export class HttpSessions {
   readonly #sessions = new Map<string, HttpSession>();
   readonly #ended = new Set<string>();
-  readonly #sweeper = setInterval(() => this.#sweep(Date.now() - ABANDONED_AFTER_MS), 60_000).unref();
+  readonly #sweeper = setInterval(
+    () => this.#sweep((session) => Date.now() - session.usedAt > session.patienceMs),
+    SWEEP_MS,
+  ).unref();
 
   get(key: string): HttpSession | undefined {
     const session = this.#sessions.get(key);
@@ -80,7 +88,7 @@ export class HttpSessions {
   }
 
   open(key: string, endpoint: Endpoint, client: Client): HttpSession {
-    if (this.#sessions.size >= MAX_SESSIONS) this.#sweep(Date.now());
+    if (this.#sessions.size >= MAX_SESSIONS) this.#sweep(() => true);
     const session = new HttpSession(endpoint, client);
     this.#sessions.set(key, session);
     return session;
@@ -105,9 +113,9 @@ export class HttpSessions {
     clearInterval(this.#sweeper);
   }
 
-  #sweep(unusedSince: number): void {
+  #sweep(isStale: (session: HttpSession) => boolean): void {
     for (const [key, session] of this.#sessions) {
-      if (session.isInUse || session.usedAt > unusedSince) continue;
+      if (session.isInUse || !isStale(session)) continue;
       session.close();
       this.#sessions.delete(key);
     }

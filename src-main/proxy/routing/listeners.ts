@@ -21,7 +21,7 @@ export interface Listener {
 export class Listeners implements Audience {
   readonly #findServer: (name: string) => Server | undefined;
   readonly #listeners = new Map<Listener, Set<ListKind>>();
-  #flush: NodeJS.Timeout | undefined;
+  #isFlushDue = false;
 
   constructor(findServer: (name: string) => Server | undefined) {
     this.#findServer = findServer;
@@ -66,8 +66,10 @@ export class Listeners implements Audience {
   #mark(isAffected: (listener: Listener) => boolean, kinds: ListKind[]): void {
     for (const [listener, due] of this.#listeners)
       if (isAffected(listener)) for (const kind of kinds) due.add(kind);
-    this.#flush ??= setTimeout(() => {
-      this.#flush = undefined;
+    if (this.#isFlushDue) return;
+    this.#isFlushDue = true;
+    setTimeout(() => {
+      this.#isFlushDue = false;
       for (const [listener, due] of this.#listeners) {
         for (const kind of due) listener.notify(`notifications/${kind}/list_changed`);
         due.clear();

@@ -11,7 +11,7 @@ import {
   RpcError,
 } from '../../common/mcp.ts';
 import { VERSION } from '../../common/version.ts';
-import type { Server } from '../supervisor/server.ts';
+import { releaseEverywhere, type Server } from '../supervisor/server.ts';
 import { forwardOrFail, unknownName } from './forward.ts';
 import type { Listeners } from './listeners.ts';
 import { Resources } from './resources.ts';
@@ -112,7 +112,7 @@ export class ProxyEndpoint implements Endpoint {
   }
 
   release(client: Client): void {
-    for (const server of this.#view.supervisor.servers) server.release(client);
+    releaseEverywhere(client);
   }
 
   #serverOf(kind: ItemKind, name: unknown): Server {

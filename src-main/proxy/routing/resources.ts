@@ -92,6 +92,7 @@ export class Resources {
   async subscribe(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const { server, uri } = await this.locate(params.uri, exchange);
     const runner = await connectedInstanceFor(server, exchange);
+    server.keepFor(exchange.client);
     return runner.subscriptions.add({ ...params, uri }, String(params.uri), exchange);
   }
 

@@ -255,7 +255,13 @@ export class Runner {
         () => (owner.context.conditions.isAsleep ? health.reset() : void health.check()),
         owner.setting('health_check_interval') * 1000,
       ),
-      setInterval(() => void this.#relist(connection), owner.setting('relist_interval') * 1000),
+      setInterval(
+        () =>
+          void this.#relist(connection).catch((error: unknown) =>
+            owner.log.write(`Could not list it again: ${String(error)}`),
+          ),
+        owner.setting('relist_interval') * 1000,
+      ),
     );
     this.subscriptions.renew();
     this.restLater();
@@ -271,21 +277,24 @@ export class Runner {
     if (connection !== this.#connection) return;
     if (method === 'notifications/tools/list_changed' || method === 'notifications/prompts/list_changed') {
       // Calls wait for this, so that none reaches a tool that has just changed.
-      const relisting: Promise<void> = (this.#relisting ??= this.#relist(connection).then(() => {
-        if (this.#relisting === relisting) this.#relisting = undefined;
-      }));
+      this.#relisting ??= this.#relist(connection)
+        .catch(() =>
+          this.#fail(
+            connection,
+            new UpstreamFailure('broken', 'It announced a change that it could not list.'),
+          ),
+        )
+        .then(() => {
+          if (connection === this.#connection) this.#relisting = undefined;
+        });
     } else {
       this.#owner.context.audience.announce(this.#owner.name, this, method, params);
     }
   }
 
   async #relist(connection: Connection): Promise<void> {
-    try {
-      const listing = await connection.list(RELIST_TIMEOUT_MS);
-      if (connection === this.#connection) this.#owner.listed(this, listing);
-    } catch (error) {
-      this.#owner.log.write(`Could not list its definitions again: ${String(error)}`);
-    }
+    const listing = await connection.list(RELIST_TIMEOUT_MS);
+    if (connection === this.#connection) this.#owner.listed(this, listing);
   }
 
   #fail(connection: Connection, failure: UpstreamFailure): void {

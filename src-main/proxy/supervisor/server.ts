@@ -15,6 +15,13 @@ import type { Signal } from './state-machine.ts';
 /** Of several instances, the one in the earliest of these states speaks for the server. */
 const MOST_TELLING: ServerState[] = ['retrying', 'needs_login', 'starting', 'connected'];
 
+/** The servers that keep something for each client, so that its leaving costs the same with any number of servers. */
+const keptFor = new WeakMap<Client, Set<Server>>();
+
+export function releaseEverywhere(client: Client): void {
+  for (const server of keptFor.get(client) ?? []) server.release(client);
+}
+
 export interface ServerListener {
   /** Its state or reason may differ now. */
   changed(server: Server): void;
@@ -65,9 +72,10 @@ export class Server implements RunnerOwner {
 
   get speaker(): Runner {
     const { runners } = this;
-    return (
-      MOST_TELLING.map((state) => runners.find((runner) => runner.state === state)).find(Boolean) ?? this.main
+    const telling = MOST_TELLING.map((state) => runners.find((runner) => runner.state === state)).find(
+      Boolean,
     );
+    return telling ?? runners.find(({ failure }) => failure) ?? this.main;
   }
 
   setting(key: SupervisionKey): number {
@@ -115,7 +123,13 @@ export class Server implements RunnerOwner {
     this.#instances.set(key, runner);
     this.#instanceOfClient.set(client, runner);
     runner.clients.add(client);
+    this.keepFor(client);
     return runner;
+  }
+
+  /** Notes that there is something to release when this client leaves. */
+  keepFor(client: Client): void {
+    keptFor.set(client, (keptFor.get(client) ?? new Set<Server>()).add(this));
   }
 
   /** Whether this instance is, or could be, the one that serves this client. */
@@ -186,10 +200,14 @@ export class Server implements RunnerOwner {
 
   gaveUp(runner: Runner, failure: UpstreamFailure): void {
     // A fault in one project's folder must not take the server from the others.
-    const worksElsewhere = this.runners.some((other) => other !== runner && other.state === 'connected');
+    const workedIn = this.main.listing?.project;
+    const worksElsewhere =
+      this.runners.some((other) => other !== runner && other.state === 'connected') ||
+      (workedIn !== undefined && workedIn !== runner.origin.project);
     if (!worksElsewhere) return this.#listener.gaveUp(this, failure, runner.failuresInARow);
     runner.signal('stop');
     runner.failure = failure;
+    this.#listener.changed(this);
   }
 
   #policy(): Signal {

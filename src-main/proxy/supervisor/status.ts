@@ -39,7 +39,7 @@ function failing(server: Server, failure: UpstreamFailure, lead: string): Verdic
   };
 }
 
-function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict {
+function verdictOn(server: Server, { state, failure, isBusy, origin }: Runner): Verdict {
   const restart: Remedy = {
     action: 'restart',
     beside: '',
@@ -57,7 +57,7 @@ function verdictOn(server: Server, { state, failure, isBusy }: Runner): Verdict 
         : { level: 'ok', reason: 'Connected.', remedy: null };
     case 'idle': {
       const whenShared = server.isLazy ? 'at the first call' : 'when Gatehouse does';
-const when = server.isShared ? whenShared : `for each ${server.entry.share ?? ''} that uses it`;
+      const when = server.isShared ? whenShared : `for each ${server.entry.share ?? ''} that uses it`;
       return { level: 'ok', reason: `Starts ${when}.`, remedy: null };
     }
     case 'starting':
@@ -76,8 +76,10 @@ const when = server.isShared ? whenShared : `for each ${server.entry.share ?? ''
       };
     case 'stopped':
       return {
-        level: 'off',
-        reason: failure ? `It keeps failing here. ${describeFailure(failure)}` : 'Stopped for this run.',
+        level: failure ? 'failed' : 'off',
+        reason: failure
+          ? `It keeps failing in ${origin.project ?? 'one client'}. ${describeFailure(failure)}`
+          : 'Stopped for this run.',
         remedy: restart,
       };
     case 'disabled':

@@ -24,7 +24,10 @@ import type { OpenWire } from './wire.ts';
 const MAX_PAGES = 1000;
 
 /** All that a server told us when we last asked. */
-export type Listing = Definitions & EndpointDescription;
+export interface Listing extends Definitions, EndpointDescription {
+  /** The project it ran for, if any. */
+  project?: string;
+}
 
 export interface ConnectionServices extends Pick<Host, 'env' | 'paths' | 'secrets'> {
   signIn: SignIn;
@@ -105,6 +108,7 @@ export class Connection {
   #peer: Peer | undefined;
   #dialect: Dialect | undefined;
   #ended: UpstreamFailure | undefined;
+  #project: string | undefined;
   #isOpen = false;
   #listChanges = 0;
 
@@ -139,10 +143,11 @@ export class Connection {
     const timer = setTimeout(() => void this.close(timeout), timeoutMs);
     const log = (line: string): void => this.#listener.log(line);
     try {
+      this.#project = origin.project;
       const launch = await prepareLaunch(entry, origin, services, log);
       this.#dialect = await this.#greet(await wiresFor(name, launch, services.signIn, log));
       const listing = await this.list();
-      if (this.#peer?.isClosed) await this.#peer.request('ping', undefined);
+      this.#peer?.assertOpen();
       this.#isOpen = true;
       return listing;
     } catch (error) {
@@ -168,7 +173,7 @@ export class Connection {
     };
     const [tools, prompts] = await Promise.all([read('tools'), read('prompts')]);
     if (this.#listChanges !== changesBefore && attempts > 1) return this.list(timeoutMs, attempts - 1);
-    return { ...dialect.description, tools, prompts };
+    return { ...dialect.description, tools, prompts, project: this.#project };
   }
 
   rootsChanged(): void {

@@ -58,6 +58,10 @@ export class Peer {
     return this.#closed !== undefined;
   }
 
+  assertOpen(): void {
+    if (this.#closed) throw this.#closed;
+  }
+
   /** Every client request that the server may be working on, oldest first. */
   exchanges(): Exchange[] {
     return [
@@ -75,7 +79,7 @@ export class Peer {
   request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
     const { exchange, timeoutMs, signal = exchange?.signal } = options;
     return new Promise((resolve, reject) => {
-      if (this.#closed) throw this.#closed;
+      this.assertOpen();
       if (signal?.aborted) throw new UpstreamFailure('cancelled', 'The client cancelled it.');
       const id = ++this.lastId;
       const meta = params?._meta;

@@ -105,7 +105,7 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
   let streamFault: UpstreamFailure | undefined;
   transport.onmessage = (message) => {
     if (!('method' in message)) streams.delete(message.id);
-    listener.message(message as Message);
+    listener.message(message);
   };
   transport.onerror = (error) => {
     streamFault = causesOf(error).find((cause) => cause instanceof UpstreamFailure);
@@ -138,7 +138,7 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
           streamFault ?? new UpstreamFailure('broken', 'It closed the stream without a valid answer.'),
         );
       transport
-        .send(message as JSONRPCMessage, { headers, requestSignal: stream.signal, onRequestStreamEnd })
+        .send(message, { headers, requestSignal: stream.signal, onRequestStreamEnd })
         .catch((error: unknown) => refused(id, error));
     },
     abandon(id) {
@@ -171,7 +171,7 @@ export function openSseWire(remote: Remote, listener: WireListener): Wire {
     fetch: send,
     requestInit: { headers: remote.headers },
   });
-  transport.onmessage = (message) => listener.message(message as Message);
+  transport.onmessage = (message) => listener.message(message);
   // Left alone it would reconnect into a new session that was never initialised.
   transport.onerror = (error) => error instanceof SseError && listener.closed(failureOf(fetchFault ?? error));
   const started = transport.start();
