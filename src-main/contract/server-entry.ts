@@ -50,10 +50,7 @@ export const serverEntrySchema = z
     startup_mode: z.enum(STARTUP_MODES).optional().describe('Missing means quarantined'),
     auto_disable_reason: z.string().optional(),
     share: z.enum(['all', 'project', 'client']).optional().describe('Who shares one running instance'),
-    default_project: z
-      .string()
-      .optional()
-      .describe('The folder for a per-project server when no client gives one'),
+    project: z.string().optional().describe('The one project folder that this server belongs to'),
     roots: z.array(z.string()).optional().describe('Folders given to the server as its roots'),
     disabled_tools: z.array(z.string()).optional(),
     ...z.object(supervisionSchemas).partial().shape,

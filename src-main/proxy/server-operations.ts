@@ -84,7 +84,7 @@ async function tryTool(router: Router, { name, entry }: Server, params: JsonObje
     id: randomUUID(),
     name: 'Gatehouse',
     capabilities: {},
-    project: realProject(entry.default_project),
+    project: realProject(entry.project),
   };
   const exchange: Exchange = {
     client,

@@ -119,3 +119,13 @@ test('a server that fails in one project keeps serving the others', async () => 
   expect(await app.server('a')).toMatchObject({ startup_mode: 'active', level: 'failed' });
   expect(await working.callText('a__echo', { message: 'still' })).toBe('still');
 });
+
+test('a server that belongs to one project is kept from the others on /mcp', async () => {
+  const { home } = await serving((_log, { project }) => ({
+    db: fixtureServer([], { share: 'project', project }),
+  }));
+  const [inside, outside] = [await connectStdio(home), await connectStdio(home, ['mcp'], { cwd: home.home })];
+  expect(await inside.toolNames()).toContain('db__echo');
+  expect(await outside.toolNames()).toEqual([]);
+  await expect(outside.call('db__echo')).rejects.toThrow(/no tool/);
+});

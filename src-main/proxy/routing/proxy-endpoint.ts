@@ -115,15 +115,15 @@ export class ProxyEndpoint implements Endpoint {
     releaseEverywhere(client);
   }
 
-  #serverOf(kind: ItemKind, name: unknown): Server {
+  #serverOf(kind: ItemKind, name: unknown, { client }: Exchange): Server {
     if (typeof name !== 'string') throw new RpcError(RPC_CODES.invalidParams, 'The request needs a "name".');
     const server = this.#view.serverOf(kind, name);
-    if (!server) throw unknownName(kind.slice(0, -1), name);
+    if (!server || !this.#view.shows(server, client)) throw unknownName(kind.slice(0, -1), name);
     return server;
   }
 
   async #callTool(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
-    const server = this.#serverOf('tools', params.name);
+    const server = this.#serverOf('tools', params.name, exchange);
     return this.#resources.exposeLinks(
       server,
       await callTool(this.#services, this.#view, server, params, exchange),
@@ -146,7 +146,7 @@ export class ProxyEndpoint implements Endpoint {
     exchange: Exchange,
   ): Promise<JsonObject> {
     return forwardOrFail(
-      this.#serverOf('prompts', name),
+      this.#serverOf('prompts', name, exchange),
       method,
       ({ offer }) => {
         const prompt = this.#view.find(offer?.prompts, String(name));

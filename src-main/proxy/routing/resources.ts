@@ -121,9 +121,9 @@ export class Resources {
     if (!this.#names.resolve(exposed))
       await Promise.all(Object.keys(LISTS).map((method) => this.list(method as ListMethod, {}, exchange)));
     const address = this.#names.resolve(exposed);
-    const servers = view.servers.filter(({ name, main }) =>
-      address ? name === address.server : main.listing?.capabilities.resources,
-    );
+    const servers = view.servers
+      .filter((server) => view.shows(server, exchange.client))
+      .filter(({ name, main }) => (address ? name === address.server : main.listing?.capabilities.resources));
     // An unlisted URI goes to the only server with resources, and is never shown around to several.
     if (servers.length === 1 && servers[0]) return { server: servers[0], uri: address?.uri ?? exposed };
     throw new RpcError(RPC_CODES.resourceNotFound, `No server here lists the resource ${exposed}.`, {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, Exchange } from '../../common/mcp.ts';
-import { locate } from '../../common/roots.ts';
+import { isWithin } from '../../common/real-path.ts';
+import { locate, realProject } from '../../common/roots.ts';
 import { own } from '../../common/own.ts';
 import { prefixIn } from '../supervisor/exposed-name.ts';
 import type { OfferedItem, OfferedItems } from '../supervisor/offer.ts';
@@ -47,6 +48,16 @@ export class View {
     return scope.kind === 'all' || scope.name === server;
   }
 
+  /** One project's server, with its credentials, stays out of the lists that other projects get. */
+  shows({ entry }: Server, { project }: Client): boolean {
+    return (
+      this.scope.kind === 'server' ||
+      entry.project === undefined ||
+      project === undefined ||
+      isWithin(realProject(entry.project) ?? entry.project, project)
+    );
+  }
+
   nameOf(item: OfferedItem): string {
     return this.scope.kind === 'server' ? item.definition.name : item.exposedName;
   }
@@ -69,13 +80,15 @@ export class View {
   }
 
   async seatsFor(exchange: Exchange): Promise<Seat[]> {
-    if (this.servers.some(({ entry }) => entry.share === 'project')) await locate(exchange);
+    if (this.servers.some(({ entry }) => entry.share === 'project' || entry.project)) await locate(exchange);
     return this.seats(exchange.client);
   }
 
   /** The usable instances for this client, once those that are about to come up have had their moment. */
   async seats(client: Client): Promise<Seat[]> {
-    const seats = this.servers.map((server) => ({ server, runner: server.runnerFor(client) }));
+    const seats = this.servers
+      .filter((server) => this.shows(server, client))
+      .map((server) => ({ server, runner: server.runnerFor(client) }));
     for (const { server, runner } of seats)
       if (runner !== server.main && (!server.isLazy || !runner.listing)) runner.signal('needed');
     const runners = seats.map(({ runner }) => runner);

@@ -10,7 +10,7 @@ import { describeFailure } from './status.ts';
 /** Runs a server apart from every client, just long enough to read its definitions. */
 export async function inspect(server: Server): Promise<Definitions> {
   const { name, entry, context } = server;
-  const origin = server.isShared ? {} : (server.lastOrigin ?? { project: entry.default_project });
+  const origin = server.isShared ? {} : (server.lastOrigin ?? { project: entry.project });
   const connection = new Connection({
     question: answerQuestions(() => ({ entry, origin, userHome: context.paths.userHome, clients: [] })),
     notification: () => undefined,
