@@ -180,8 +180,8 @@ function openForWriting(file: string): OpenStore {
     if (refusal) throw refusal;
     if (!db.hasTable('gatehouse_store')) adopt(db, file);
     useWriteAheadLog(db);
-    // An acknowledged memory survives a power cut, and a forgotten one is overwritten.
-    db.sqlite.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
+    // NORMAL survives any crash of ours. FULL would make each write wait for other programs' disk traffic too.
+    db.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON');
     return { db: withMemoriesView(db) };
   });
 }
