@@ -37,7 +37,9 @@ export function expandHome(text: string, userHome: string): string {
   return text.replace(/^~(?=$|[\\/])/, () => userHome);
 }
 
+/** Both are absolute and normalised. Rule matching asks this often enough for `path.relative` to show. */
 export function isWithin(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  const [outer, inner] =
+    process.platform === 'win32' ? [folder.toLowerCase(), file.toLowerCase()] : [folder, file];
+  return inner === outer || inner.startsWith(outer.endsWith(path.sep) ? outer : outer + path.sep);
 }
