@@ -1,5 +1,4 @@
 import type { Host } from '../common/host.ts';
-import { writeLauncher } from '../common/launcher.ts';
 import type { ClaudeApplied, claudeOperations } from '../contract/claude.ts';
 import type { ParsedEdit } from '../contract/claude-edits.ts';
 import { GatehouseError } from '../contract/errors.ts';
@@ -9,7 +8,7 @@ import { readGatehouseServers } from './gatehouse-servers.ts';
 import { listDesktop, listProject } from './listing.ts';
 import { planEdits } from './plan/edits.ts';
 import { keepLocalSettingsOutOfGit } from './plan/git.ts';
-import { changesAnything, claudeFiles, fingerprintOf, outcomeOf, previewOf } from './plan/outcome.ts';
+import { claudeFiles, fingerprintOf, outcomeOf, previewOf } from './plan/outcome.ts';
 import { findDefinitions, type Plan } from './plan/plan.ts';
 import { planUndo } from './plan/undo.ts';
 import { DiskFiles } from './read/files.ts';
@@ -18,7 +17,7 @@ import { recentProjects } from './read/recent-projects.ts';
 import { recordsFile } from './records.ts';
 import { statusOf } from './status.ts';
 import { type Change, readChanges } from './write/journal.ts';
-import { commit, withLocks, type Writer } from './write/transaction.ts';
+import { commit, withJournal, type Writer } from './write/transaction.ts';
 
 export type EditorHost = Pick<Host, 'env' | 'paths' | 'call'>;
 
@@ -28,10 +27,21 @@ export interface Editor {
   recover(): Promise<void>;
 }
 
-function planBatch(context: Context, edits: ParsedEdit[]): Plan {
+/** `expect` is the fingerprint of the preview that the person agreed to. */
+function planBatch(context: Context, edits: ParsedEdit[], expect?: string): Plan {
   const plan = planEdits(context, edits);
   keepLocalSettingsOutOfGit(plan);
+  if (expect !== undefined && expect !== fingerprintOf(plan, outcomeOf(plan)))
+    throw new GatehouseError(
+      'conflict',
+      'Claude’s files have changed since the preview, so nothing was written.',
+      'Preview it again.',
+    );
   return plan;
+}
+
+function appliedOf({ plan, id }: { plan: Plan; id: string | null }): ClaudeApplied {
+  return { ...outcomeOf(plan), id, files: claudeFiles(plan).map(({ before }) => before.path) };
 }
 
 /** `onRead` learns which files each answer rested on. */
@@ -56,32 +66,10 @@ export function createEditor({ env, paths, call }: EditorHost, onRead?: (files: 
     throw new GatehouseError('not_found', message, '"gatehouse claude history" lists those that can be.');
   }
 
-  async function carryOut(
-    writer: Writer,
-    plan: Plan,
-    { expect, undone }: { expect?: string; undone?: Change },
-  ): Promise<ClaudeApplied> {
-    const outcome = outcomeOf(plan);
-    if (expect !== undefined && expect !== fingerprintOf(plan, outcome))
-      throw new GatehouseError(
-        'conflict',
-        'Claude’s files have changed since the preview, so nothing was written.',
-        'Preview it again.',
-      );
-    if (!undone && !changesAnything(plan)) {
-      // Connecting again mends a launcher that is missing or stale.
-      if (plan.needsLauncher) writeLauncher(paths);
-      return { ...outcome, id: null, files: [] };
-    }
-    const { id, notes } = await commit(writer, plan, undone);
-    const files = claudeFiles(plan).map(({ before }) => before.path);
-    return { ...outcome, notes: [...outcome.notes, ...notes], id: undone?.id ?? id, files };
-  }
-
   return {
     async recover() {
       if (readChanges(paths).some(({ state }) => state === 'writing'))
-        await withLocks(writerFor({ face: 'app' }), () => Promise.resolve());
+        await withJournal(writerFor({ face: 'app' }), () => Promise.resolve());
     },
     handlers: {
       'claude.projects': ({ limit }) =>
@@ -95,12 +83,16 @@ export function createEditor({ env, paths, call }: EditorHost, onRead?: (files: 
           return projects.map(({ folder }) => listProject(plan, folder, ours));
         }),
       'claude.desktop': ({ edits }) => read((context) => listDesktop(planEdits(context, edits))),
-      'claude.entry': (reference) => ({ entry: findDefinitions(open(), reference)[0].definition.entry }),
+      'claude.entry': ({ edits, ...reference }) => ({
+        entry: findDefinitions(planEdits(open(), edits), reference)[0].definition.entry,
+      }),
       'claude.status': () => read(statusOf),
       'claude.preview': ({ edits }) => previewOf(planBatch(open(), edits)),
       'claude.apply'({ edits, expect }, caller) {
         const writer = writerFor(caller);
-        return withLocks(writer, () => carryOut(writer, planBatch(open(), edits), { expect }));
+        return withJournal(writer, () => commit(writer, (context) => planBatch(context, edits, expect))).then(
+          appliedOf,
+        );
       },
       'claude.history': () =>
         undoable().map(({ id, at, summary, files }) => ({
@@ -115,9 +107,9 @@ export function createEditor({ env, paths, call }: EditorHost, onRead?: (files: 
       },
       'claude.undo'({ id }, caller) {
         const writer = writerFor(caller);
-        return withLocks(writer, () => {
+        return withJournal(writer, () => {
           const undone = findChange(id);
-          return carryOut(writer, planUndo(open(), undone), { undone });
+          return commit(writer, (context) => planUndo(context, undone), undone).then(appliedOf);
         });
       },
     },

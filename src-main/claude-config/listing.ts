@@ -2,6 +2,7 @@
 import { isObject } from '../common/mcp.ts';
 import type { ClaudePlugin, ClaudeProblem, ClaudeProject, ClaudeServer } from '../contract/claude.ts';
 import type { Result } from '../contract/index.ts';
+import { MASK } from '../contract/secrets.ts';
 import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
 import type { Context } from './context.ts';
 import { driftOf } from './drift.ts';
@@ -45,7 +46,7 @@ function rowOf(context: Context, ours: GatehouseServers, judged: Judged): Claude
     decided_by: fileKeyOf(judged.decidedBy),
     headless: false,
     transport: stringAt(entry, ['type']) ?? 'stdio',
-    target: isObject(entry) ? endpointText(replaceSecrets(entry, () => '***')) : '',
+    target: isObject(entry) ? endpointText(replaceSecrets(entry, () => MASK)) : '',
     warnings: drift ? [drift] : [],
     approval: judged.approval?.answer ?? null,
     off_everywhere: false,

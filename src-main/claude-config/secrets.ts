@@ -24,7 +24,11 @@ const flagName = (word: unknown): string =>
 function secretsIn(label: string, text: string): Found[] {
   const known = literalSecretsOf({ env: { [label]: text }, args: [text] }).map(({ value, key, lead }) => {
     const led = text.indexOf(lead + value);
-    return { at: led === -1 ? text.indexOf(value) : led + lead.length, value, label: label || key || lead };
+    return {
+      at: led === -1 ? text.indexOf(value) : led + lead.length,
+      value,
+      label: label || key || (lead.endsWith('=') ? lead : 'password'),
+    };
   });
   const defaults = [...text.matchAll(REFERENCE)].flatMap(
     ({ 0: value, 1: name = '', 2: fallback = '', index }) =>

@@ -175,7 +175,7 @@ export const claudeOperations = {
   }),
   'claude.entry': operation({
     summary: 'One definition as written, for editing',
-    input: serverReferenceSchema,
+    input: serverReferenceSchema.extend({ edits: edits.default([]) }),
     result: returns<{ entry: unknown }>(),
     errors: ['not_found', 'bad_file'],
     offline: true,

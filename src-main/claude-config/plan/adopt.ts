@@ -145,6 +145,8 @@ export function adopt(plan: Plan, edit: Adopt): void {
       ? sourcesOf(plan, project).place.key
       : null;
   const entry = gatehouseEntry(claudeEntry, edit.share);
+  // Review starts the server with no client, and so needs a folder to start it in.
+  if (entry.share === 'project' && project !== undefined) entry.default_project = project;
   const { server, added } = provideServer(plan, edit, entry, key ?? (scope === 'desktop' ? scope : null));
 
   // A committed file stays as it is; a local entry of the same name takes its place.

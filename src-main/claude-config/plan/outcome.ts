@@ -1,5 +1,7 @@
 /** Says what a plan would do, in terms of servers and of files. */
 import { createHash } from 'node:crypto';
+import { editJson } from '../../common/json-edit.ts';
+import { readTextIfExists } from '../../common/text-file.ts';
 import type { ClaudeEffect, ClaudeOutcome, ClaudePreview } from '../../contract/claude.ts';
 import type { Context } from '../context.ts';
 import { sourcesOf } from '../listing.ts';
@@ -103,15 +105,32 @@ export function fingerprintOf(plan: Plan, { effects }: ClaudeOutcome): string {
   return createHash('sha256').update(JSON.stringify(essence)).digest('base64url');
 }
 
+/** The proxy makes this edit itself; here it is only shown. */
+function configDiff({ paths, serversToAdd, serversToRemove }: Plan): ClaudePreview['files'] {
+  const edits = [
+    ...serversToAdd.map(({ name, entry, trust }) => ({
+      path: ['mcpServers', name],
+      value: { ...entry, startup_mode: trust ? 'active' : 'quarantined' },
+    })),
+    ...serversToRemove.map((name) => ({ path: ['mcpServers', name] })),
+  ];
+  if (edits.length === 0) return [];
+  const text = readTextIfExists(paths.config) ?? '';
+  return [
+    { file: paths.config, action: text ? 'change' : 'create', diff: diffOf(text, editJson(text, edits)) },
+  ];
+}
+
 export function previewOf(plan: Plan): ClaudePreview {
   const outcome = outcomeOf(plan);
+  const diffs = claudeFiles(plan).map(({ before, after }): ClaudePreview['files'][number] => ({
+    file: before.path,
+    action: before.bytes ? (after.bytes ? 'change' : 'delete') : 'create',
+    diff: diffOf(before.text, after.text),
+  }));
   return {
     ...outcome,
-    files: claudeFiles(plan).map(({ before, after }) => ({
-      file: before.path,
-      action: before.bytes ? (after.bytes ? 'change' : 'delete') : 'create',
-      diff: diffOf(before.text, after.text),
-    })),
+    files: [...diffs, ...configDiff(plan)],
     changed: changesAnything(plan),
     fingerprint: fingerprintOf(plan, outcome),
   };

@@ -26,7 +26,9 @@ export interface SharedEntry {
 /** The server's name goes in front, because a plain GITHUB_TOKEN would also reach every `gh` that Claude runs. */
 function variableName(server: string, label: string): string {
   const wordsOf = (text: string): string[] => text.toUpperCase().match(/[A-Z\d]+/g) ?? [];
-  return [...new Set(['MCP', ...wordsOf(server), ...wordsOf(label)])].join('_');
+  const name = [...new Set(['MCP', ...wordsOf(server), ...wordsOf(label)])].join('_');
+  // A name that says so keeps the value masked wherever the settings are shown.
+  return looksSecret(name, 'value') ? name : `${name}_SECRET`;
 }
 
 /** Claude Code expands variables in no other keys, so a secret there cannot be moved. */

@@ -11,6 +11,7 @@ import type { Caller } from '../../contract/operation.ts';
 import type { Context } from '../context.ts';
 import { readGatehouseServers } from '../gatehouse-servers.ts';
 import type { FileChange } from '../plan/draft.ts';
+import { changesAnything } from '../plan/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { planRollback } from '../plan/undo.ts';
 import { readBytes } from '../read/files.ts';
@@ -34,22 +35,11 @@ function isWritable(folder: string): boolean {
   }
 }
 
-/** Holds our own lock, then the two that Claude Code takes, and first rolls back what a crash cut short. */
-export function withLocks<Result>(writer: Writer, work: () => Promise<Result>): Promise<Result> {
-  const { paths, locations } = writer.open();
-  mkdirSync(journalFolder(paths), { recursive: true, mode: 0o700 });
-  const claudes = [locations.globalFile, locations.userSettings].filter((file) =>
-    isWritable(path.dirname(file)),
-  );
-  const recoverAndWork = async (): Promise<Result> => {
-    for (const change of readChanges(paths)) if (change.state === 'writing') await rollBack(writer, change);
-    return work();
-  };
-  const locked = [journalFolder(paths), ...claudes].reduceRight(
-    (inner, file) => () => withFileLock(file, inner),
-    recoverAndWork,
-  );
-  return locked();
+/** Takes the two locks that Claude Code takes. It gives up after a few tries, so the work must be short. */
+function withClaudesLocks<Result>({ locations }: Context, work: () => Promise<Result>): Promise<Result> {
+  return [locations.globalFile, locations.userSettings]
+    .filter((file) => isWritable(path.dirname(file)))
+    .reduceRight((inner, file) => () => withFileLock(file, inner), work)();
 }
 
 function writeChange({ before, after, mode, spareFolder }: FileChange): void {
@@ -75,9 +65,8 @@ async function rollBack(writer: Writer, change: Change): Promise<void> {
 }
 
 /** Comes last and cannot fail the change: Claude's files no longer need these servers. */
-async function removeServers({ call, caller }: Writer, plan: Plan, change: Change): Promise<string[]> {
+async function removeServers({ call, caller }: Writer, plan: Plan, change: Change): Promise<void> {
   const ours = readGatehouseServers(plan.paths) ?? {};
-  const notes: string[] = [];
   for (const name of plan.serversToRemove) {
     try {
       const entry = own(ours, name);
@@ -88,10 +77,9 @@ async function removeServers({ call, caller }: Writer, plan: Plan, change: Chang
       saveChange(plan.paths, change);
       await call('server.remove', { name }, caller);
     } catch (error) {
-      notes.push(`${name} could not be removed from Gatehouse. ${explain(error)}`);
+      plan.notes.add(`${name} could not be removed from Gatehouse. ${explain(error)}`);
     }
   }
-  return notes;
 }
 
 function assertDistinctFiles(plan: Plan): void {
@@ -105,29 +93,51 @@ function assertDistinctFiles(plan: Plan): void {
     );
 }
 
-/** Needs `withLocks`. Pass the change that the plan undoes, if it does. */
-export async function commit(
-  writer: Writer,
-  plan: Plan,
-  undone?: Change,
-): Promise<{ id: string; notes: string[] }> {
-  const { paths } = plan;
+async function write(writer: Writer, plan: Plan): Promise<Change> {
   plan.files.verify();
   assertDistinctFiles(plan);
   const change = beginChange(plan);
   try {
     for (const server of plan.serversToAdd) await writer.call('server.add', server, writer.caller);
-    if (plan.needsLauncher) writeLauncher(paths);
     for (const file of plan.files.changes) writeChange(file);
-    change.state = undone ? 'closed' : 'done';
-    saveChange(paths, change);
   } catch (error) {
     // If even this fails, the journal stays, and the next change or start tries again.
     await rollBack(writer, change).catch(() => undefined);
     throw error;
   }
-  if (undone) saveChange(paths, { ...undone, state: 'closed' });
-  const notes = await removeServers(writer, plan, change);
-  pruneChanges(paths);
-  return { id: change.id, notes };
+  return change;
+}
+
+/** Keeps other Gatehouse processes out, and first rolls back what a crash cut short. */
+export function withJournal<Result>(writer: Writer, work: () => Promise<Result>): Promise<Result> {
+  const context = writer.open();
+  const folder = journalFolder(context.paths);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return withFileLock(folder, async () => {
+    for (const change of readChanges(context.paths).filter(({ state }) => state === 'writing'))
+      await withClaudesLocks(context, () => rollBack(writer, change));
+    return work();
+  });
+}
+
+/** Plans against the files as they are under their locks, and writes. Needs `withJournal`. */
+export async function commit(
+  writer: Writer,
+  makePlan: (context: Context) => Plan,
+  undone?: Change,
+): Promise<{ plan: Plan; id: string | null }> {
+  const { plan, change } = await withClaudesLocks(writer.open(), async () => {
+    const planned = makePlan(writer.open());
+    // Also when nothing else changes, so that connecting again mends it.
+    if (planned.needsLauncher) writeLauncher(planned.paths);
+    return { plan: planned, change: changesAnything(planned) ? await write(writer, planned) : undefined };
+  });
+  if (change) {
+    change.state = undone ? 'closed' : 'done';
+    saveChange(plan.paths, change);
+  }
+  if (undone) saveChange(plan.paths, { ...undone, state: 'closed' });
+  if (change) await removeServers(writer, plan, change);
+  pruneChanges(plan.paths);
+  return { plan, id: (undone ?? change)?.id ?? null };
 }

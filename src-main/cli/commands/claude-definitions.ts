@@ -115,7 +115,7 @@ export function addDefinitionCommands(claude: Command): void {
     .addOption(scopeOption())
     .action(async (name: string, words: string[], options: EntryOptions) => {
       const reference = { project: projectOf(options), name, scope: options.scope };
-      const { entry } = await (await openEditor())['claude.entry'](reference, CLI);
+      const { entry } = await (await openEditor())['claude.entry']({ ...reference, edits: [] }, CLI);
       await runEdits(options, [
         { action: 'edit', ...reference, entry: entryFrom(isObject(entry) ? entry : {}, words, options) },
       ]);

@@ -1,0 +1,138 @@
+<script lang="ts">
+  import type { ClaudeEdit } from '../../src-main/contract/claude-edits.ts';
+  import type { ClaudePreview, ClaudeStatus } from '../../src-main/contract/claude.ts';
+  import { call, formatAgo, live, toast } from '../lib/index.ts';
+  import { Button, Card, Loaded, Notice, Status } from '../ui/index.ts';
+  import PreviewDialog from './preview-dialog.svelte';
+  import ProblemList from './problem-list.svelte';
+  import { KINDS } from './server-rows.ts';
+  import { folderName } from './short-paths.ts';
+  import { saveEdits } from './staging.svelte.ts';
+
+  const PARTS: [part: keyof ClaudeStatus['connected'], title: string, text: string][] = [
+    ['proxy', 'Servers', 'Claude Code gets every Gatehouse server, in all projects.'],
+    ['approvals', 'Approvals', 'Permission prompts reach you here, in the tray and on Discord.'],
+    ['memory', 'Memory', 'Claude gets the memory tools, and your memories at the start of each session.'],
+    ['desktop', 'Claude Desktop', 'Claude Desktop gets every Gatehouse server.'],
+    ['ask_rules', 'Guard rules', 'Claude asks you before it runs Gatehouse’s commands or touches its files.'],
+  ];
+
+  const status = live(() => call('claude.status', {}), ['claude', 'config']);
+  const history = live(() => call('claude.history', {}), ['claude']);
+  let asking = $state.raw<{
+    title: string;
+    confirm: string;
+    preview: ClaudePreview;
+    onconfirm: () => Promise<unknown>;
+  }>();
+
+  async function propose(confirm: string, edit: ClaudeEdit): Promise<void> {
+    const preview = await call('claude.preview', { edits: [edit] });
+    asking = {
+      title: 'Change Claude’s files?',
+      confirm,
+      preview,
+      onconfirm: () => saveEdits([edit], preview),
+    };
+  }
+
+  async function proposeUndo(id: string): Promise<void> {
+    const preview = await call('claude.previewUndo', { id });
+    asking = {
+      title: 'Undo this change?',
+      confirm: 'Undo',
+      preview,
+      onconfirm: () => call('claude.undo', { id }).then(() => toast('Undone.')),
+    };
+  }
+</script>
+
+<Loaded query={status}>
+  {#snippet children({ connected, problems, adoptions, default_mode })}
+    <ProblemList {problems} />
+    <Card
+      title="Connect Gatehouse to Claude"
+      description="Claude’s files get a command to run, and never a port or a token."
+    >
+      {#snippet actions()}
+        {#if Object.values(connected).includes(true)}<Button
+            onclick={() => propose('Disconnect', { action: 'disconnect' })}
+          >
+            Disconnect all
+          </Button>{/if}
+      {/snippet}
+      {#each PARTS as [part, title, text] (part)}
+        <div class="row">
+          <div class="grow">
+            <strong>{title}</strong>
+            <p class="muted small">{text}</p>
+          </div>
+          {#if connected[part]}
+            <Status level="ok" word="Connected" />
+          {:else}
+            <Button
+              aria-label="Connect {title}"
+              onclick={() => propose('Connect', { action: 'connect', [part]: true })}
+            >
+              Connect
+            </Button>
+          {/if}
+        </div>
+      {/each}
+      {#if connected.approvals && (default_mode ?? 'auto') === 'auto'}
+        <Notice tone="attention" title="Few prompts will arrive">
+          Claude Code starts in auto mode, which rarely asks.
+          {#snippet actions()}<Button
+              onclick={() => propose('Save', { action: 'connect', default_mode: true })}
+            >
+              Make it ask
+            </Button>{/snippet}
+        </Notice>
+      {/if}
+    </Card>
+
+    {#if adoptions.length > 0}
+      <Card title="Adopted servers" description="Releasing one gives Claude the original back.">
+        {#each adoptions as { name, scope, project, drift }, index (index)}
+          <div class="row">
+            <div class="grow">
+              <strong>{name}</strong>
+              <span class="muted" title={project}>
+                {KINDS[scope].word}{project === null ? '' : `, in ${folderName(project)}`}
+              </span>
+              {#if drift}<p class="small drift">{drift}</p>{/if}
+            </div>
+            <Button
+              aria-label="Release {name}"
+              onclick={() =>
+                propose('Release', { action: 'release', name, scope, project: project ?? undefined })}
+            >
+              Release
+            </Button>
+          </div>
+        {/each}
+      </Card>
+    {/if}
+
+    <Card title="Recent changes" description="Undoing one keeps whatever Claude Code has written since.">
+      {#each history.data ?? [] as { id, at, summary } (id)}
+        <div class="row">
+          <span class="grow truncate" title={summary.join('\n')}>{summary.join('; ')}</span>
+          <span class="muted small">{formatAgo(at)}</span>
+          <Button small aria-label="Undo: {summary[0]}" onclick={() => proposeUndo(id)}>Undo</Button>
+        </div>
+      {:else}
+        <p class="muted">{history.error?.message ?? 'There is nothing to undo.'}</p>
+      {/each}
+    </Card>
+  {/snippet}
+</Loaded>
+
+{#if asking}<PreviewDialog {...asking} onclose={() => (asking = undefined)} />{/if}
+
+<style>
+  .drift {
+    color: var(--attention);
+    overflow-wrap: anywhere;
+  }
+</style>

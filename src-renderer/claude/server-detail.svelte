@@ -1,0 +1,119 @@
+<script lang="ts">
+  import DoorOpen from '@lucide/svelte/icons/door-open';
+  import FolderInput from '@lucide/svelte/icons/folder-input';
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import Trash from '@lucide/svelte/icons/trash-2';
+  import type { ServerReference } from '../../src-main/contract/claude-edits.ts';
+  import type { ClaudePlugin, ClaudeServer } from '../../src-main/contract/claude.ts';
+  import { call, formatAgo, formatNumber, plural } from '../lib/index.ts';
+  import { Badge, Button, Card, Notice, Status } from '../ui/index.ts';
+  import AdoptDialog from './adopt-dialog.svelte';
+  import AdoptionCard from './adoption-card.svelte';
+  import type { Cost } from './costs.svelte.ts';
+  import EntryDialog from './entry-dialog.svelte';
+  import ServerControls from './server-controls.svelte';
+  import { canMigrate, keyOf, KINDS, referenceTo, stateOf } from './server-rows.ts';
+  import { shortenPaths } from './short-paths.ts';
+  import { stage, staged } from './staging.svelte.ts';
+
+  interface Props {
+    server: ClaudeServer;
+    /** Undefined for Claude Desktop. */
+    project: string | undefined;
+    namesakes: ClaudeServer[];
+    plugin: ClaudePlugin | undefined;
+    cost: Cost | undefined;
+    onselect: (server: ClaudeServer) => void;
+  }
+  let { server, project, namesakes, plugin, cost, onselect }: Props = $props();
+  const reference = $derived(referenceTo(server, project));
+  let editing = $state.raw<{ reference: ServerReference; entry: unknown }>();
+  let adopting = $state(false);
+
+  async function edit(target: ServerReference): Promise<void> {
+    editing = { reference: target, ...(await call('claude.entry', { ...target, edits: staged.edits })) };
+  }
+</script>
+
+<header class="stack">
+  <div class="row">
+    <h2 class="truncate" title={server.name}>{server.name}</h2>
+    <Status {...stateOf(server)} />
+    <span class="grow"></span>
+    {#if reference && server.adopted_as === null}
+      <Button variant="ghost" icon={Pencil} label="Edit" onclick={() => edit(reference)} />
+      <Button
+        variant="ghost"
+        icon={Trash}
+        label="Remove"
+        onclick={() => stage({ action: 'remove', ...reference })}
+      />
+      {#if project !== undefined && canMigrate(server)}
+        <Button
+          icon={FolderInput}
+          title="Move it into the project’s .mcp.json"
+          onclick={() => stage({ action: 'migrate', ...reference, project })}
+        >
+          Migrate
+        </Button>
+      {/if}
+      <Button icon={DoorOpen} title="Put it behind Gatehouse" onclick={() => (adopting = true)}>Adopt</Button>
+    {/if}
+  </div>
+  <p class="wrapping">{shortenPaths(server.reason, project)}</p>
+</header>
+
+{#each server.warnings as warning (warning)}<Notice tone="attention">{warning}</Notice>{/each}
+
+<Card>
+  <dl class="facts">
+    <dt>Scope</dt>
+    <dd><Badge>{KINDS[server.kind].word}</Badge> {KINDS[server.kind].reach}</dd>
+    <dt>File</dt>
+    <dd class="mono wrapping">{server.file}</dd>
+    {#if server.target}
+      <dt>{server.transport === 'stdio' ? 'Command' : 'URL'}</dt>
+      <dd class="mono wrapping">{server.target}</dd>
+    {/if}
+    {#if cost}
+      <dt>Context</dt>
+      <dd>About {formatNumber(cost.tokens)} tokens for {plural(cost.tools, 'tool')}</dd>
+      <dt>Last use</dt>
+      <dd>{cost.lastUsedAt ? formatAgo(cost.lastUsedAt) : 'None through Gatehouse'}</dd>
+    {/if}
+  </dl>
+</Card>
+
+{#if reference && server.adopted_as !== null}<AdoptionCard server={server.adopted_as} {reference} />{/if}
+{#if project !== undefined}<ServerControls {server} {project} {plugin} />{/if}
+
+{#if namesakes.length > 0}
+  <Card title="Other definitions of this name" description="Local beats project, and project beats user.">
+    {#each namesakes as other (keyOf(other))}
+      <div class="row">
+        <Badge>{KINDS[other.kind].word}</Badge>
+        <span class="grow truncate mono" title={other.file}>{other.file}</span>
+        <Status {...stateOf(other)} />
+        <Button small onclick={() => onselect(other)}>Show</Button>
+      </div>
+    {/each}
+  </Card>
+{/if}
+
+{#if editing}<EntryDialog {project} {editing} onclose={() => (editing = undefined)} />{/if}
+{#if adopting && reference}<AdoptDialog {reference} onclose={() => (adopting = false)} />{/if}
+
+<style>
+  header {
+    gap: var(--space-1);
+  }
+  header .row {
+    min-height: var(--control-height);
+  }
+  h2 {
+    font-size: 17px;
+  }
+  .wrapping {
+    overflow-wrap: anywhere;
+  }
+</style>

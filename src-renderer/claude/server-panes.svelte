@@ -1,0 +1,208 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import type { ClaudeProject, ClaudeServer } from '../../src-main/contract/claude.ts';
+  import { type Command, formatCompact, provideCommands, toast } from '../lib/index.ts';
+  import { Badge, Button, EmptyState, ListDetail, Status, Switch, VirtualList } from '../ui/index.ts';
+  import { liveCosts } from './costs.svelte.ts';
+  import ProblemList from './problem-list.svelte';
+  import ServerDetail from './server-detail.svelte';
+  import {
+    canMigrate,
+    canSwitch,
+    keyOf,
+    KINDS,
+    mainRows,
+    referenceTo,
+    stateOf,
+    toggle,
+  } from './server-rows.ts';
+  import { stage, staged } from './staging.svelte.ts';
+
+  interface Props {
+    /** Undefined for Claude Desktop. */
+    project: string | undefined;
+    listing: Pick<ClaudeProject, 'servers' | 'plugins' | 'problems'>;
+    onadd: () => void;
+  }
+  let { project, listing, onadd }: Props = $props();
+
+  const costOf = liveCosts();
+  let picked = $state.raw<ClaudeServer>();
+  let panel = $state<HTMLElement>();
+  const rows = $derived(mainRows(listing.servers));
+  // After a migration the picked definition is gone, and its name leads to the new one.
+  const current = $derived(
+    listing.servers.find((server) => picked && keyOf(server) === keyOf(picked)) ??
+      rows.find(({ name }) => name === picked?.name) ??
+      rows[0],
+  );
+  const plugin = $derived(listing.plugins.find(({ id }) => id === current?.plugin));
+  const loaded = $derived(rows.filter(({ state }) => state === 'loaded'));
+  const tokens = $derived(loaded.reduce((sum, server) => sum + (costOf(server)?.tokens ?? 0), 0));
+
+  const isStaged = ({ name }: ClaudeServer): boolean =>
+    staged.edits.some((edit) => 'name' in edit && edit.name === name && edit.project === project) ||
+    (staged.edits.length > 0 &&
+      (staged.preview?.effects.some(
+        (effect) => effect.name === name && effect.project === (project ?? null),
+      ) ??
+        false));
+
+  /** Enter should then save, and not press the switch again. */
+  const focusList = (): void => panel?.querySelector<HTMLElement>('[role=grid]')?.focus();
+  $effect(focusList);
+
+  function flip(server: ClaudeServer): unknown {
+    picked = server;
+    focusList();
+    return project !== undefined && canSwitch(server)
+      ? toggle(server, project)
+      : toast(`${server.name} has no switch here.`);
+  }
+
+  function projectCommands(project: string): Command[] {
+    const mode = plugin?.mode === 'hard_off' ? 'on' : 'hard_off';
+    const reference = current && canMigrate(current) ? referenceTo(current, project) : undefined;
+    return [
+      {
+        title: 'Enable all servers in this project',
+        keys: 'Alt+E',
+        run: () => stage({ action: 'enable_all', project }),
+      },
+      {
+        title: 'Disable all servers in this project',
+        keys: 'Alt+D',
+        run: () => stage({ action: 'disable_all', project }),
+      },
+      ...(current ? [{ title: `Toggle ${current.name}`, keys: 'Space', run: () => flip(current) }] : []),
+      ...(plugin
+        ? [
+            {
+              title: `Switch the whole plugin ${plugin.id} ${mode === 'on' ? 'on' : 'off'}`,
+              keys: 'Shift+Space',
+              run: () => stage({ action: 'plugin', project, id: plugin.id, mode }),
+            },
+          ]
+        : []),
+      ...(reference
+        ? [
+            {
+              title: `Migrate ${reference.name} to .mcp.json`,
+              keys: 'Alt+M',
+              run: () => stage({ action: 'migrate', ...reference, project }),
+            },
+          ]
+        : []),
+    ];
+  }
+
+  provideCommands(() => {
+    const reference = current && referenceTo(current, project);
+    return [
+      ...(project === undefined ? [] : projectCommands(project)),
+      ...(reference
+        ? [
+            {
+              title: `Remove ${reference.name} from Claude`,
+              keys: 'Ctrl+X',
+              run: () => stage({ action: 'remove', ...reference }),
+            },
+          ]
+        : []),
+    ];
+  });
+</script>
+
+{#if listing.problems.length > 0}<div class="problems stack">
+    <ProblemList problems={listing.problems} />
+  </div>{/if}
+{#if current}
+  <div class="panel" bind:this={panel}>
+    <ListDetail listWidth={340}>
+      {#snippet filters()}
+        <span class="grow muted small">
+          {loaded.length} of {rows.length} load{#if tokens > 0}, {formatCompact(tokens)}+ tokens{/if}
+        </span>
+        {#if project !== undefined}
+          <Button small title="Alt+E" onclick={() => stage({ action: 'enable_all', project })}>All on</Button>
+          <Button small title="Alt+D" onclick={() => stage({ action: 'disable_all', project })}>
+            All off
+          </Button>
+        {/if}
+      {/snippet}
+      {#snippet list()}
+        <VirtualList
+          label="Claude’s servers"
+          items={rows}
+          key={keyOf}
+          rowHeight={54}
+          selected={keyOf(current)}
+          onselect={(server) => (picked = server)}
+        >
+          {#snippet row(server)}
+            {const cost = $derived(costOf(server))}
+            <div class="grow">
+              <div class="row">
+                <strong class="truncate">{server.name}</strong>
+                {#if server.adopted_as !== null}<Badge tone="ok">Adopted</Badge>{/if}
+                {#if isStaged(server)}<Badge tone="accent">Staged</Badge>{/if}
+              </div>
+              <div class="row">
+                <Status {...stateOf(server)} />
+                {#if cost}<span class="muted small truncate">{formatCompact(cost.tokens)} tokens</span>{/if}
+              </div>
+            </div>
+            <Badge title={KINDS[server.kind].reach}>
+              {KINDS[server.kind].word} · {server.transport === 'streamable-http' ? 'http' : server.transport}
+            </Badge>
+            {#if project !== undefined}
+              <Switch
+                label="Load {server.name}"
+                tabindex={-1}
+                checked={server.state === 'loaded'}
+                disabled={!canSwitch(server)}
+                onchange={() => flip(server)}
+              />
+            {/if}
+          {/snippet}
+        </VirtualList>
+      {/snippet}
+      {#snippet detail()}
+        {#key keyOf(current)}
+          <ServerDetail
+            server={current}
+            {project}
+            {plugin}
+            namesakes={listing.servers.filter((other) => other.name === current.name && other !== current)}
+            cost={costOf(current)}
+            onselect={(server) => (picked = server)}
+          />
+        {/key}
+      {/snippet}
+    </ListDetail>
+  </div>
+{:else}
+  <EmptyState
+    title="Claude has no MCP servers here"
+    text="Those you add, and those of plugins and .mcp.json files, appear here with why they load."
+  >
+    <Button icon={Plus} onclick={onadd}>Add a server</Button>
+  </EmptyState>
+{/if}
+
+<style>
+  .panel {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .panel > :global(*) {
+    min-width: 0;
+  }
+  .problems {
+    flex: none;
+    gap: var(--space-2);
+    padding: var(--space-3) var(--space-4);
+    border-bottom: 1px solid var(--border);
+  }
+</style>

@@ -1,0 +1,74 @@
+import type { EditableScope, ServerReference } from '../../src-main/contract/claude-edits.ts';
+import type { ClaudeKind, ClaudeServer, ClaudeState } from '../../src-main/contract/claude.ts';
+import type { Level } from '../../src-main/contract/servers.ts';
+import { stage } from './staging.svelte.ts';
+
+export const STATES: Record<ClaudeState, { word: string; level: Level }> = {
+  loaded: { word: 'Loads', level: 'ok' },
+  pending: { word: 'Needs approval', level: 'attention' },
+  disabled: { word: 'Off', level: 'off' },
+  blocked: { word: 'Blocked', level: 'off' },
+  shadowed: { word: 'Shadowed', level: 'off' },
+  invalid: { word: 'Invalid', level: 'failed' },
+};
+
+export const KINDS: Record<ClaudeKind, { word: string; reach: string }> = {
+  local: { word: 'Local', reach: 'Only you, in this project' },
+  project: { word: 'Project', reach: 'Everyone who shares the .mcp.json' },
+  user: { word: 'User', reach: 'Only you, in every project' },
+  plugin: { word: 'Plugin', reach: 'Wherever its plugin is on' },
+  managed: { word: 'Managed', reach: 'Everyone in your organisation' },
+  connector: { word: 'Connector', reach: 'Your claude.ai account' },
+  desktop: { word: 'Desktop', reach: 'Claude Desktop' },
+};
+
+export function stateOf(server: ClaudeServer): { word: string; level: Level } {
+  if (server.off_everywhere && server.state === 'blocked') return { word: 'Off everywhere', level: 'off' };
+  return server.approval === 'rejected' && server.state === 'disabled'
+    ? { word: 'Rejected', level: 'off' }
+    : STATES[server.state];
+}
+
+export const keyOf = ({ name, kind, file, decided_by, state }: ClaudeServer): string =>
+  JSON.stringify([name, kind, file, state === 'shadowed' && kind === 'plugin' ? decided_by.key : '']);
+
+/** By name, so that a toggle moves nothing. A definition shadowed by its namesake shows only in the details. */
+export function mainRows(servers: ClaudeServer[]): ClaudeServer[] {
+  const standsFor = (server: ClaudeServer): ClaudeServer | undefined => {
+    const namesakes = servers.filter(({ name }) => name === server.name);
+    return namesakes.find(({ state }) => state !== 'shadowed') ?? namesakes[0];
+  };
+  return servers
+    .filter((server) => server.state !== 'shadowed' || standsFor(server) === server)
+    .sort(
+      (a, b) => Number(a.kind === 'plugin') - Number(b.kind === 'plugin') || a.name.localeCompare(b.name),
+    );
+}
+
+/** Undefined for a definition that is not the person's to change. */
+export function referenceTo(
+  { name, kind }: ClaudeServer,
+  project: string | undefined,
+): (ServerReference & { scope: EditableScope }) | undefined {
+  return kind === 'plugin' || kind === 'managed' || kind === 'connector'
+    ? undefined
+    : { project, name, scope: kind };
+}
+
+export function canSwitch({ state, kind, off_everywhere }: ClaudeServer): boolean {
+  return (
+    kind !== 'desktop' &&
+    state !== 'invalid' &&
+    state !== 'shadowed' &&
+    (state !== 'blocked' || off_everywhere)
+  );
+}
+
+export function toggle(server: ClaudeServer, project: string): Promise<void> {
+  const { name, state, off_everywhere: everywhere } = server;
+  if (state === 'pending') return stage({ action: 'approve', project, name });
+  return stage({ action: state === 'loaded' ? 'disable' : 'enable', project, name, everywhere });
+}
+
+export const canMigrate = ({ kind, adopted_as }: ClaudeServer): boolean =>
+  (kind === 'user' || kind === 'local') && adopted_as === null;

@@ -1,0 +1,11 @@
+const SEPARATOR = /[\\/]/;
+
+export const folderName = (folder: string): string => folder.split(SEPARATOR).findLast(Boolean) ?? folder;
+
+/** Writes the files inside a project from its root, which makes a reason short enough to read. */
+export function shortenPaths(text: string, project: string | undefined): string {
+  if (project === undefined || folderName(project) === project) return text;
+  return text
+    .replaceAll(`in ${project}/`, 'in ./')
+    .replaceAll(`[${JSON.stringify(project)}]`, '[this project]');
+}

@@ -1,0 +1,224 @@
+// Each kind of edit is confirmed by starting real Claude Code and seeing what it loads.
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { runClaude } from '../support/claude-code.ts';
+import {
+  editorIn,
+  git,
+  GLOBAL,
+  installPlugins,
+  LOCAL,
+  MCP,
+  snapshot,
+  stub,
+  USER,
+  writeGlobal,
+} from '../support/claude-files.ts';
+import type { Home } from '../support/home.ts';
+import { useTool } from '../support/mock-anthropic.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { fixtureServer } from '../support/servers/index.ts';
+
+async function loadedByClaude(home: Home, cwd?: string) {
+  const { init } = await runClaude(home, { cwd });
+  return init.mcp_servers
+    .filter(({ status }) => status !== 'disabled')
+    .map(({ name }) => name)
+    .sort();
+}
+
+async function contextOf(home: Home, server: string, env = {}) {
+  const tool = `mcp__${server}__context`;
+  const { toolResults } = await runClaude(home, {
+    script: [useTool(tool, {})],
+    args: ['--allowedTools', tool],
+    env,
+  });
+  return JSON.parse(toolResults[0].content[0].text);
+}
+
+function withSecrets(home: Home) {
+  const { command, args } = fixtureServer(['--token', 'flag-secret', 'postgres://me:hunter2@localhost/db']);
+  const others = { [home.home]: {} };
+  writeGlobal(home, { db: { command, args, env: { API_KEY: 'env-secret', MODE: 'fast' } } }, {}, others);
+  git(home, 'project', 'init');
+}
+
+test('switches, approvals and definitions', async () => {
+  const home = sandbox();
+  const other = path.dirname(home.write('other/README', ''));
+  const user = Object.fromEntries(['here', 'everywhere', 'back', 'gone'].map((name) => [name, stub(name)]));
+  writeGlobal(home, { ...user, mended: { args: [] } }, { disabledMcpServers: ['back'] });
+  home.write(MCP, { mcpServers: { yes: stub('yes'), no: stub('no') } });
+  home.write(LOCAL, { disabledMcpjsonServers: ['yes'] });
+  const editor = editorIn(home);
+  await editor.apply(
+    { action: 'disable', name: 'here' },
+    { action: 'disable', name: 'everywhere', everywhere: true },
+    { action: 'enable', name: 'back' },
+    { action: 'approve', name: 'yes' },
+    { action: 'reject', name: 'no' },
+    { action: 'remove', name: 'gone' },
+    { action: 'edit', name: 'mended', entry: stub('mended') },
+    ...['local', 'project', 'user'].map((scope) => ({
+      action: 'add',
+      scope,
+      name: scope,
+      entry: stub(scope),
+    })),
+  );
+  expect(await loadedByClaude(home)).toEqual(['back', 'local', 'mended', 'project', 'user', 'yes']);
+  expect(await loadedByClaude(home, other)).toEqual(['back', 'here', 'mended', 'user']);
+  expect(home.readJson(LOCAL)).toEqual({
+    disabledMcpjsonServers: ['no'],
+    enabledMcpjsonServers: ['yes', 'project'],
+  });
+
+  await expect(editor.apply({ action: 'enable', name: 'everywhere' })).rejects.toMatchObject({
+    remedy: expect.stringContaining('--everywhere'),
+  });
+  await editor.apply({ action: 'disable_all' });
+  expect(await loadedByClaude(home)).toEqual([]);
+  await editor.apply({ action: 'enable_all' }, { action: 'enable', name: 'everywhere', everywhere: true });
+  expect(await loadedByClaude(home)).toEqual([
+    'back',
+    'everywhere',
+    'here',
+    'local',
+    'mended',
+    'project',
+    'user',
+    'yes',
+  ]);
+});
+
+test('plugins go on, soft off, hard off and back to inheriting', async () => {
+  const home = sandbox();
+  const names = ['on', 'soft', 'hard', 'inherit'];
+  const all = installPlugins(
+    home,
+    Object.fromEntries(names.map((name) => [name, { '.mcp.json': { s: stub(name) } }])),
+  );
+  home.write(USER, { enabledPlugins: { ...all, 'on@mk': false } });
+  home.write(LOCAL, { enabledPlugins: { 'inherit@mk': false } });
+  writeGlobal(home);
+  const modes = { on: 'on', soft: 'soft_off', hard: 'hard_off', inherit: 'inherit' };
+  await editorIn(home).apply(...names.map((id) => ({ action: 'plugin', id, mode: modes[id] })));
+
+  const { init } = await runClaude(home);
+  expect(
+    init.plugins
+      .map(({ name }) => name)
+      .filter((name) => names.includes(name))
+      .sort(),
+  ).toEqual(['inherit', 'on', 'soft']);
+  const started = init.mcp_servers.filter(({ status }) => status !== 'disabled').map(({ name }) => name);
+  expect(started.sort()).toEqual(['plugin:inherit:s', 'plugin:on:s']);
+  expect(home.readJson(LOCAL)).toEqual({ enabledPlugins: { 'on@mk': true, 'hard@mk': false } });
+});
+
+test('the preview names servers that would start on the side, here and elsewhere', async () => {
+  const home = sandbox();
+  writeGlobal(home, { browser: stub('same') }, {}, { [home.home]: {} });
+  home.write(USER, { enabledPlugins: installPlugins(home, { web: { '.mcp.json': { s: stub('same') } } }) });
+  const { effects, notes } = await editorIn(home).preview({ action: 'remove', name: 'browser' });
+  expect(effects.filter((effect) => effect.side_effect)).toMatchObject(
+    [home.project, home.home].map((project) => ({
+      project,
+      name: 'plugin:web:s',
+      before: 'shadowed',
+      after: 'loaded',
+    })),
+  );
+  expect(notes.join()).toMatch(/need a restart/);
+});
+
+test('a migrated server gets its secrets, and nothing that git could commit holds them', async () => {
+  const home = sandbox();
+  withSecrets(home);
+  const editor = editorIn(home);
+  const preview = JSON.stringify(await editor.preview({ action: 'migrate', name: 'db' }));
+  expect(preview).toContain(`will live under env in ${path.join(home.root, USER)}`);
+  expect(preview).toContain(`These projects lose db: ${home.home}.`);
+  expect(preview + JSON.stringify(await editor.list())).not.toMatch(/-secret|hunter2/);
+
+  await editor.apply({ action: 'migrate', name: 'db' });
+  expect(git(home, 'project', 'status', '--porcelain')).toBe('?? .mcp.json\n');
+  expect(home.read(MCP)).not.toMatch(/-secret|hunter2/);
+  expect(statSync(path.join(home.root, USER)).mode & 0o777).toBe(0o600);
+  expect(await editor.states()).toEqual({ 'db project': 'loaded' });
+  expect(await contextOf(home, 'db')).toMatchObject({
+    argv: ['--token', 'flag-secret', 'postgres://me:hunter2@localhost/db'],
+    env: { API_KEY: 'env-secret', MODE: 'fast' },
+  });
+});
+
+test('with settings in a dotfiles repository, the original stays until the references resolve', async () => {
+  const home = sandbox();
+  withSecrets(home);
+  git(home, 'home', 'init');
+  const { notes } = await editorIn(home).apply({ action: 'migrate', name: 'db' });
+  expect(notes.join()).toMatch(/could be committed.*original stays/);
+  expect(snapshot(home)[USER]).toBeUndefined();
+  expect((await contextOf(home, 'db')).env.API_KEY).toBe('env-secret');
+
+  const env = { MCP_DB_TOKEN: 'flag-secret', MCP_DB_PASSWORD: 'hunter2', MCP_DB_API_KEY: 'env-secret' };
+  await editorIn(home, env).apply({ action: 'migrate', name: 'db' });
+  expect(await editorIn(home, env).states()).toEqual({ 'db project': 'loaded' });
+});
+
+test.each([
+  {
+    type: 'http',
+    url: 'https://example.com/mcp?api_key=SECRET&page=1',
+    headers: { Authorization: 'Bearer SECRET' },
+  },
+  { type: 'http', url: 'https://example.com/s/4SECRETf9a8b7c6d5e4f3a2b1c0/mcp' },
+  stub('--api-key=SECRET'),
+  stub('Authorization: Bearer SECRET'),
+  stub('x', { env: { TOKEN: '${TOKEN:-SECRET}' } }),
+  stub('a-SECRET-used-twice', { env: { TOKEN: 'a-SECRET-used-twice' } }),
+])('%j is shared without its secret', async (entry) => {
+  const home = sandbox();
+  const editor = editorIn(home);
+  const edit = { action: 'add', scope: 'project', name: 'x', entry };
+  expect(JSON.stringify(await editor.preview(edit))).not.toMatch(/(?<!_)SECRET/);
+  await editor.apply(edit);
+  const { env } = home.readJson(USER);
+  const shared = JSON.stringify(home.readJson(MCP).mcpServers.x);
+  expect(shared).not.toMatch(/(?<!_)SECRET/);
+  expect(shared.replace(/\$\{(\w+)\}/g, (_, name) => env[name])).toBe(
+    JSON.stringify(entry).replace('${TOKEN:-SECRET}', 'SECRET'),
+  );
+});
+
+test('the commands list, preview and refuse without writing anything', async () => {
+  const home = sandbox();
+  writeGlobal(home, { db: stub('db') });
+  const before = snapshot(home);
+  const claude = (...args: string[]) => home.cli(['claude', ...args]);
+  const [list, dryRun, unconfirmed, unknown] = await Promise.all([
+    home.cliJson(['claude', 'list']),
+    claude('adopt', 'db', '--dry-run'),
+    claude('disable', 'db'),
+    claude('disable', 'nope', '--yes'),
+  ]);
+  expect(list).toMatchObject([
+    { name: 'db', kind: 'user', file: path.join(home.root, GLOBAL), state: 'loaded' },
+  ]);
+  expect(dryRun.stdout).toMatch(
+    /\+ +"--server",[^]*config\.json[^]*starts in quarantine[^]*Nothing was written/,
+  );
+  expect(unconfirmed).toMatchObject({ code: 2, stderr: expect.stringContaining('Pass --yes') });
+  expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('no server "nope"') });
+  expect(snapshot(home)).toEqual(before);
+  expect(statSync(home.paths.home, { throwIfNoEntry: false })).toBeUndefined();
+
+  await claude('add', 'web', '--url', 'https://example.com', '-H', 'X-Team: a:b', '--scope', 'user', '--yes');
+  await claude('edit', 'db', '-e', 'A=b=c', '--yes', '--', 'node', '--flag');
+  expect(home.readJson(GLOBAL).mcpServers).toEqual({
+    db: { command: 'node', args: ['--flag'], env: { A: 'b=c' } },
+    web: { type: 'http', url: 'https://example.com', headers: { 'X-Team': 'a:b' } },
+  });
+});
