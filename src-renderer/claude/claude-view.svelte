@@ -78,7 +78,6 @@
   {#if tab === 'connect'}
     <ConnectPanel />
   {:else}
-    <StagedBar />
     {#if tab === 'grid'}
       <ProjectGrid />
     {:else if route.item === DESKTOP}
@@ -88,6 +87,7 @@
         {#key place}<ProjectServers {project} onadd={add} />{/key}
       </Loaded>
     {/if}
+    <StagedBar />
   {/if}
 </Page>
 

@@ -88,9 +88,13 @@
   }
   table {
     width: auto;
-    min-width: 100%;
     border-collapse: separate;
     border-spacing: 0;
+  }
+  th,
+  td {
+    border-right: 1px solid var(--border);
+    border-bottom: 1px solid var(--border);
   }
   th {
     position: sticky;
@@ -104,7 +108,6 @@
   }
   th:first-child {
     left: 0;
-    width: 1%;
     padding-inline: var(--space-5);
     text-align: left;
   }
@@ -122,7 +125,7 @@
   }
   td {
     padding: 0;
-    border-left: 1px solid var(--border);
+    min-width: 96px;
   }
   td.staged {
     background: var(--accent-soft);

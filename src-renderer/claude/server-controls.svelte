@@ -2,7 +2,6 @@
   import type { ClaudePlugin, ClaudeServer } from '../../src-main/contract/claude.ts';
   import { Button, Card, Field, Select, Switch } from '../ui/index.ts';
   import { canSwitch, toggle } from './server-rows.ts';
-  import { shortenPaths } from './short-paths.ts';
   import { stage } from './staging.svelte.ts';
 
   let {
@@ -56,7 +55,9 @@
     <Field
       inline
       label="Plugin {id}"
-      hint="{shortenPaths(plugin.reason, project)} With only its servers off, its commands and skills stay."
+      hint="{plugin.inherited
+        ? 'Inherited from wider settings.'
+        : 'Set for this project.'} With only its servers off, its commands and skills stay."
     >
       {#snippet children(control)}
         <div class="row">

@@ -121,7 +121,7 @@
     <ListDetail listWidth={340}>
       {#snippet filters()}
         <span class="grow muted small">
-          {loaded.length} of {rows.length} load{#if tokens > 0}, {formatCompact(tokens)}+ tokens{/if}
+          {loaded.length} of {rows.length} on{#if tokens > 0}, at least {formatCompact(tokens)} tokens{/if}
         </span>
         {#if project !== undefined}
           <Button small title="Alt+E" onclick={() => stage({ action: 'enable_all', project })}>All on</Button>
@@ -149,12 +149,14 @@
               </div>
               <div class="row">
                 <Status {...stateOf(server)} />
-                {#if cost}<span class="muted small truncate">{formatCompact(cost.tokens)} tokens</span>{/if}
+                <span class="grow muted small truncate">
+                  {cost ? `${formatCompact(cost.tokens)} tokens` : ''}
+                </span>
+                <Badge title={KINDS[server.kind].reach}>
+                  {KINDS[server.kind].word}{server.transport === 'stdio' ? '' : ' · remote'}
+                </Badge>
               </div>
             </div>
-            <Badge title={KINDS[server.kind].reach}>
-              {KINDS[server.kind].word} · {server.transport === 'streamable-http' ? 'http' : server.transport}
-            </Badge>
             {#if project !== undefined}
               <Switch
                 label="Load {server.name}"

@@ -6,6 +6,6 @@ export const folderName = (folder: string): string => folder.split(SEPARATOR).fi
 export function shortenPaths(text: string, project: string | undefined): string {
   if (project === undefined || folderName(project) === project) return text;
   return text
-    .replaceAll(`in ${project}/`, 'in ./')
+    .replaceAll(`in ${project}/`, 'in ')
     .replaceAll(`[${JSON.stringify(project)}]`, '[this project]');
 }

@@ -43,7 +43,7 @@
       title="Save these changes?"
       confirm="Save"
       preview={staged.preview}
-      onconfirm={saveStaged}
+      onconfirm={() => saveStaged().then(() => (previewing = false))}
       onclose={() => (previewing = false)}
     />
   {/if}
@@ -52,8 +52,9 @@
 <style>
   .bar {
     flex: none;
+    margin-top: auto;
     padding: var(--space-2) var(--space-4);
-    border-bottom: 1px solid var(--border);
+    border-top: 1px solid var(--border);
     background: var(--accent-soft);
     white-space: nowrap;
   }

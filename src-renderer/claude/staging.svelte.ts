@@ -75,7 +75,7 @@ export function discard(): void {
 export async function saveEdits(batch: ClaudeEdit[], shown: ClaudePreview): Promise<void> {
   const { id } = await call('claude.apply', { edits: batch, expect: shown.fingerprint });
   const undo = id === null ? undefined : { label: 'Undo', run: () => call('claude.undo', { id }) };
-  toast('Saved. Claude needs a restart where it is running.', undo);
+  toast('Saved. Restart running sessions.', undo);
 }
 
 export async function saveStaged(): Promise<void> {
@@ -93,5 +93,5 @@ export async function saveStaged(): Promise<void> {
 /** The edits once any staging or saving is over; during a save they would be laid over their own result. */
 export function settledEdits(): Promise<ClaudeEdit[]> {
   // Reading them now makes a live query follow them.
-  return Promise.all([edits, queue]).then(() => edits);
+  return Promise.all([Promise.resolve(edits), queue]).then(() => edits);
 }

@@ -1,10 +1,16 @@
 // Resolving and toggling in a 10 MB ~/.claude.json with 1,000 projects, against reading and parsing it.
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { table } from '../../src-main/cli/terminal.ts';
 import { editorIn, GLOBAL, installPlugins, MCP, stub, USER } from '../support/claude-files.ts';
 import { createHome } from '../support/home.ts';
 import { median, verdict } from './statistics.ts';
+
+// Otherwise each task pays for the garbage of the one before, which flatters the ratios.
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
 
 const PROJECTS = 1000;
 const ROUNDS = 15;
@@ -42,7 +48,7 @@ try {
 
   const toggle = (round: number) => ({ action: round % 2 ? 'enable' : 'disable', name: 'user0' });
   const tasks: [name: string, target: number | undefined, run: (round: number) => unknown][] = [
-    ['read and parse', undefined, () => JSON.parse(readFileSync(file, 'utf8'))],
+    ['read and parse', undefined, () => JSON.parse(readFileSync(file).toString())],
     ['resolve one project', 3, () => editor.list()],
     ['preview a toggle', undefined, (round) => editor.preview(toggle(round))],
     ['toggle', 10, (round) => editor.apply(toggle(round))],
@@ -50,6 +56,7 @@ try {
   const times = tasks.map((): number[] => []);
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     for (const [index, [, , run]] of tasks.entries()) {
+      collectGarbage();
       const start = performance.now();
       await run(round);
       if (round >= WARM_UP) times[index].push(performance.now() - start);

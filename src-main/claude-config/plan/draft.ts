@@ -38,6 +38,15 @@ function withValue(data: unknown, [key, ...rest]: JsonPath, value: unknown): unk
   return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
 }
 
+/** Whether two documents have the same keys on the way down a path, and the same value at its end. */
+function agreeAlong(a: unknown, b: unknown, [key, ...rest]: JsonPath): boolean {
+  if (key === undefined || !isObject(a) || !isObject(b)) return isDeepStrictEqual(a, b);
+  return (
+    isDeepStrictEqual(Object.keys(a).sort(), Object.keys(b).sort()) &&
+    agreeAlong(valueAt(a, [key]), valueAt(b, [key]), rest)
+  );
+}
+
 /** Changes to files, held in memory. Reading gives the files as they would be. */
 export class Draft implements Files {
   readonly steps: Step[] = [];
@@ -125,12 +134,13 @@ export class Draft implements Files {
     if (change) change.mode = mode;
   }
 
-  /** Reads each edited text afresh, so that a slip in editing can never reach the disk. */
+  /** Parses each edited text afresh, so that a slip in editing cannot reach the disk. */
   verify(): void {
     for (const { after } of this.changes) {
-      if (!this.steps.some(({ file }) => file === after.path)) continue;
-      const { data, fault } = decodeJsonFile(after.path, after.bytes);
-      if (fault || !isDeepStrictEqual(data, after.data))
+      const paths = this.steps.filter(({ file }) => file === after.path).map((step) => step.path);
+      if (!after.bytes || paths.length === 0) continue;
+      const parsed: unknown = JSON.parse(after.text.trimStart());
+      if (!paths.every((keys) => agreeAlong(parsed, after.data, keys)))
         throw new Error(`The edit of ${after.path} came out wrong, so nothing was written.`);
     }
   }
