@@ -125,3 +125,20 @@ test('an answer over 64 MiB from a remote server fails that call alone', async (
   expect(await client.callText('a__big', { bytes: 65 * 2 ** 20 })).toContain('larger than 64 MiB');
   expect(await client.callText('a__echo', { message: 'next' })).toBe('next');
 });
+
+test('a rate limit on one call harms no other', async () => {
+  let isLimited = false;
+  const server = await remote({
+    intercept(_request, response) {
+      if (!isLimited) return false;
+      isLimited = false;
+      return response.writeHead(429).end();
+    },
+  });
+  const client = await (await serving({ a: at(server.url) })).connect();
+  const slow = client.callText('a__slow', { steps: 1, ms: 1500, tag: 'unharmed' });
+  await expect.poll(() => callsOf(server)).toHaveLength(1);
+  isLimited = true;
+  expect(await client.callText('a__echo')).toContain('HTTP 429');
+  expect(await slow).toBe('done unharmed');
+});

@@ -3,13 +3,16 @@ import { RpcError } from '../../common/mcp.ts';
 import type { Connection } from '../upstream/connection.ts';
 import { asUpstreamFailure, UpstreamFailure } from '../upstream/failure.ts';
 
+/** Someone else's service gets fewer pings. A dropped stream brings one forward. */
+const REMOTE_FACTOR = 3;
+
 export interface HealthListener {
   /** It does not answer, but a call that began earlier may be keeping it busy. */
   busy(isBusy: boolean): void;
   failed(failure: UpstreamFailure): void;
 }
 
-/** Tells a frozen server from a busy one. Call `check` once per interval. */
+/** Tells a frozen server from a busy one.  */
 export class HealthCheck {
   readonly #connection: Connection;
   readonly #listener: HealthListener;
@@ -22,12 +25,21 @@ export class HealthCheck {
     this.#listener = listener;
   }
 
-  /** Forgets an unanswered probe, for when the silence was ours, as in sleep. */
-  reset(): void {
-    this.#probeId = undefined;
+  repeat(seconds: number, machine: { isAsleep: boolean }): NodeJS.Timeout {
+    const factor = this.#connection.peer?.wire.pid === undefined ? REMOTE_FACTOR : 1;
+    // In sleep the silence is ours, so an unanswered probe is forgotten.
+    return setInterval(
+      () => (machine.isAsleep ? (this.#probeId = undefined) : void this.#check()),
+      factor * seconds * 1000,
+    );
   }
 
-  async check(): Promise<void> {
+  checkAfresh(): void {
+    this.#probeId = undefined;
+    void this.#check();
+  }
+
+  async #check(): Promise<void> {
     const { peer, dialect } = this.#connection;
     if (!peer) return;
     if (this.#probeId === undefined || peer.heard !== this.#heard) {

@@ -15,6 +15,7 @@ export async function inspect(server: Server): Promise<Definitions> {
     question: answerQuestions(() => ({ entry, origin, userHome: context.paths.userHome, clients: [] })),
     notification: () => undefined,
     lost: () => undefined,
+    troubled: () => undefined,
     log: (line) => server.log.write(line),
   });
   try {

@@ -21,6 +21,36 @@ export function startupTimeoutMs(entry: ServerEntry, seconds: number, hasConnect
   return seconds * 1000 * (mayDownload ? FIRST_DOWNLOAD_FACTOR : 1);
 }
 
-export function isServersFault({ kind }: UpstreamFailure): boolean {
-  return kind === 'broken' || kind === 'timeout';
+/** An instance's recent failures: how many count toward auto-disable, and when to try again. */
+export class FailureRecord {
+  inARow = 0;
+  retryAt = 0;
+  #retries = 0;
+  #hasStarted = false;
+
+  beginAttempt(): void {
+    this.#hasStarted = false;
+  }
+
+  /** It took a client's call, so a crash from now on is no failure to start. */
+  noteCall(): void {
+    this.#hasStarted = true;
+    this.inARow = 0;
+  }
+
+  /** It has stayed up, or a person gave it a fresh start. */
+  clear(): void {
+    this.noteCall();
+    this.#retries = 0;
+  }
+
+  noteFailure({ kind }: UpstreamFailure): void {
+    if (!this.#hasStarted && (kind === 'broken' || kind === 'timeout')) this.inARow++;
+  }
+
+  nextDelayMs(): number {
+    const delay = backoffMs(this.#retries++);
+    this.retryAt = Date.now() + delay;
+    return delay;
+  }
 }

@@ -7,8 +7,9 @@ import type { Origin } from '../upstream/launch.ts';
 import { answerQuestions } from '../upstream/questions.ts';
 import type { SupervisionKey, SupervisorContext } from './context.ts';
 import { HealthCheck } from './health-check.ts';
+import { IdleWatch } from './idle-watch.ts';
 import type { Offer } from './offer.ts';
-import { backoffMs, isServersFault, STABLE_AFTER_MS, startupTimeoutMs } from './restart-policy.ts';
+import { FailureRecord, STABLE_AFTER_MS, startupTimeoutMs } from './restart-policy.ts';
 import type { ServerLog } from './server-log.ts';
 import { OFFERED_STATES, type Signal, TRANSITIONS } from './state-machine.ts';
 import { Subscriptions } from './subscriptions.ts';
@@ -37,29 +38,25 @@ export class Runner {
   state: ServerState = 'idle';
   /** What went wrong last, until it connects again. */
   failure: UpstreamFailure | undefined;
-  failuresInARow = 0;
   isBusy = false;
   enteredAt = Date.now();
   listing: Listing | undefined;
   offer: Offer | undefined;
   readonly origin: Origin;
+  readonly failures = new FailureRecord();
   /** The clients that this instance runs for; empty when it is shared by all. */
   readonly clients = new Set<Client>();
   readonly subscriptions = new Subscriptions((method, params, exchange) =>
     this.request(method, params, exchange),
   );
   readonly #owner: RunnerOwner;
+  readonly #idle = new IdleWatch(() => this.restIfUnused());
   #connection: Connection | undefined;
   #ending: Promise<unknown> = Promise.resolve();
   #timers: NodeJS.Timeout[] = [];
   #health: HealthCheck | undefined;
   #relisting: Promise<void> | undefined;
   #entered = Promise.withResolvers<undefined>();
-  #attempt = 0;
-  #retryAt = 0;
-  #hasProvedItself = false;
-  #callsOpen = 0;
-  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(owner: RunnerOwner, origin: Origin) {
     this.#owner = owner;
@@ -93,12 +90,17 @@ export class Runner {
     if (!next || (next === this.state && signal !== 'restart')) return;
     const hasFailed = signal === 'failed' || signal === 'unauthorized';
     this.#leave(hasFailed ? this.failure : undefined, next);
-    if (!hasFailed && signal !== 'retry' && signal !== 'ready') this.#forgetFailures();
+    if (!hasFailed && signal !== 'retry' && signal !== 'ready') {
+      this.failure = undefined;
+      this.failures.clear();
+    }
     this.state = next;
     this.enteredAt = Date.now();
     if (next === 'starting') void this.#connect();
     else if (next === 'connected') this.#watch();
-    else if (next === 'retrying') this.#scheduleRetry();
+    else if (next === 'retrying')
+      this.#timers.push(setTimeout(() => this.signal('retry'), this.failures.nextDelayMs()));
+    this.restLater();
     this.#entered.resolve(undefined);
     this.#entered = Promise.withResolvers();
     this.#owner.changed(this);
@@ -106,16 +108,16 @@ export class Runner {
 
   /** Starts it or waits for it, for as long as that promises success. Check `state` afterwards. */
   async whenReady(signal: AbortSignal): Promise<void> {
-    this.#callsOpen++;
+    this.#idle.enter();
     this.signal('needed');
     if (this.state === 'retrying' && this.failure?.kind === 'offline') this.signal('retry');
-    if (this.state === 'retrying' && this.#retryAt - Date.now() < WORTH_WAITING_MS) await this.nextState;
+    if (this.state === 'retrying' && this.failures.retryAt - Date.now() < WORTH_WAITING_MS)
+      await this.nextState;
     const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
     while (!signal.aborted && (this.state === 'starting' || this.#relisting)) {
       await Promise.race([this.#relisting ?? this.nextState, aborted]);
     }
-    this.#callsOpen--;
-    this.restLater();
+    this.#idle.leave();
   }
 
   async request(
@@ -126,9 +128,8 @@ export class Runner {
   ): Promise<JsonObject> {
     const connection = this.#connection;
     if (!connection) throw this.failure ?? new UpstreamFailure('broken', 'It is not running.');
-    // A crash in the middle of a client's call is no failure to start.
-    if (exchange) this.#proveItself();
-    this.#callsOpen++;
+    if (exchange) this.failures.noteCall();
+    this.#idle.enter();
     try {
       return await connection.dialect.request(method, params, {
         exchange,
@@ -136,31 +137,25 @@ export class Runner {
         timeoutMs: this.#owner.setting('call_timeout') * 1000,
       });
     } catch (error) {
-      const isGone =
-        error instanceof UpstreamFailure && ['offline', 'unauthorized', 'session_lost'].includes(error.kind);
-      if (isGone) this.#fail(connection, error);
+      const failure = error instanceof UpstreamFailure ? error : undefined;
+      if (failure?.kind === 'unauthorized' || failure?.kind === 'session_lost')
+        this.#fail(connection, failure);
+      // One refused request, as under a rate limit, must not end the others, so a probe decides.
+      else if (failure?.kind === 'offline') this.#health?.checkAfresh();
       throw error;
     } finally {
-      this.#callsOpen--;
-      this.#idleTimer?.refresh();
+      this.#idle.leave();
     }
   }
 
   /** Starts the wait after which an unused instance stops. */
   restLater(): void {
-    clearTimeout(this.#idleTimer);
-    this.#idleTimer = undefined;
-    if (!this.#owner.mayRest(this)) return;
-    this.#idleTimer = setTimeout(
-      () => this.restIfUnused() || this.restLater(),
-      this.#owner.setting('idle_timeout') * 1000,
-    ).unref();
+    const isRunning = this.isOffered && this.state !== 'idle';
+    this.#idle.wait(isRunning && this.#owner.mayRest(this) ? this.#owner.setting('idle_timeout') : undefined);
   }
 
-  restIfUnused(): boolean {
-    if (this.#callsOpen === 0 && this.subscriptions.isEmpty && this.#owner.mayRest(this))
-      this.signal('unused');
-    return this.state !== 'connected' && this.state !== 'starting' && this.state !== 'retrying';
+  restIfUnused(): void {
+    if (!this.#idle.isInUse && this.subscriptions.isEmpty && this.#owner.mayRest(this)) this.signal('unused');
   }
 
   /** After its credentials changed. An instance that is not meant to run stays as it is. */
@@ -170,8 +165,7 @@ export class Runner {
 
   /** After sleep or a change of network. */
   recover(): void {
-    this.#health?.reset();
-    void this.#health?.check();
+    this.#health?.checkAfresh();
     if (this.state === 'retrying') this.signal('retry');
   }
 
@@ -188,16 +182,6 @@ export class Runner {
     this.#connection = undefined;
   }
 
-  #forgetFailures(): void {
-    this.failure = undefined;
-    this.failuresInARow = this.#attempt = 0;
-  }
-
-  #proveItself(): void {
-    this.#hasProvedItself = true;
-    this.failuresInARow = 0;
-  }
-
   async #connect(): Promise<void> {
     const owner = this.#owner;
     const { context } = owner;
@@ -210,10 +194,11 @@ export class Runner {
       })),
       notification: (method, params) => this.#hear(connection, method, params),
       lost: (failure) => this.#fail(connection, failure),
+      troubled: () => this.#health?.checkAfresh(),
       log: (line) => owner.log.write(line),
     });
     this.#connection = connection;
-    this.#hasProvedItself = false;
+    this.failures.beginAttempt();
     try {
       // The old process may hold a port or a lock that the new one needs.
       await this.#ending;
@@ -245,16 +230,9 @@ export class Runner {
         owner.changed(this);
       },
     }));
-    const becomeStable = (): void => {
-      this.#proveItself();
-      this.#attempt = 0;
-    };
     this.#timers.push(
-      setTimeout(becomeStable, STABLE_AFTER_MS),
-      setInterval(
-        () => (owner.context.conditions.isAsleep ? health.reset() : void health.check()),
-        owner.setting('health_check_interval') * 1000,
-      ),
+      setTimeout(() => this.failures.clear(), STABLE_AFTER_MS),
+      health.repeat(owner.setting('health_check_interval'), owner.context.conditions),
       setInterval(
         () =>
           void this.#relist(connection).catch((error: unknown) =>
@@ -264,13 +242,6 @@ export class Runner {
       ),
     );
     this.subscriptions.renew();
-    this.restLater();
-  }
-
-  #scheduleRetry(): void {
-    const delay = backoffMs(this.#attempt++);
-    this.#retryAt = Date.now() + delay;
-    this.#timers.push(setTimeout(() => this.signal('retry'), delay));
   }
 
   #hear(connection: Connection, method: string, params: JsonObject | undefined): void {
@@ -311,9 +282,8 @@ export class Runner {
       return;
     }
     this.failure = failure;
-    if (isServersFault(failure) && !this.#hasProvedItself && !owner.context.conditions.isUnsettled)
-      this.failuresInARow++;
-    if (this.failuresInARow >= owner.setting('auto_disable_threshold')) owner.gaveUp(this, failure);
+    if (!owner.context.conditions.isUnsettled) this.failures.noteFailure(failure);
+    if (this.failures.inARow >= owner.setting('auto_disable_threshold')) owner.gaveUp(this, failure);
     else this.signal(failure.kind === 'unauthorized' ? 'unauthorized' : 'failed');
   }
 }

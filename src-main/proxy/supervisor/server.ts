@@ -204,7 +204,7 @@ export class Server implements RunnerOwner {
     const worksElsewhere =
       this.runners.some((other) => other !== runner && other.state === 'connected') ||
       (workedIn !== undefined && workedIn !== runner.origin.project);
-    if (!worksElsewhere) return this.#listener.gaveUp(this, failure, runner.failuresInARow);
+    if (!worksElsewhere) return this.#listener.gaveUp(this, failure, runner.failures.inARow);
     runner.signal('stop');
     runner.failure = failure;
     this.#listener.changed(this);

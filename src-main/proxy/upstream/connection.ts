@@ -38,6 +38,7 @@ export interface ConnectionListener {
   notification(method: string, params: JsonObject | undefined): void;
   /** Only once it has opened, and not after `close`. */
   lost(failure: UpstreamFailure): void;
+  troubled(): void;
   log(line: string): void;
 }
 
@@ -215,6 +216,7 @@ export class Connection {
         if (/^notifications\/(tools|prompts)\/list_changed$/.test(method)) this.#listChanges++;
         if (this.#isOpen) this.#listener.notification(method, params && withoutEnvelope(params));
       },
+      troubled: () => this.#listener.troubled(),
       closed: (failure) => {
         if (this.#isOpen && !this.#ended) this.#listener.lost((this.#ended = failure));
       },

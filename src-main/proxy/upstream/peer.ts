@@ -18,6 +18,7 @@ export interface RequestOptions {
 export interface PeerListener {
   request(method: string, params: JsonObject | undefined): Promise<JsonObject>;
   notification(method: string, params: JsonObject | undefined): void;
+  troubled(): void;
   closed(failure: UpstreamFailure): void;
 }
 
@@ -50,6 +51,7 @@ export class Peer {
     this.wire = openWire({
       message: (message) => this.#receive(message),
       lost: (id, failure) => this.#take(id)?.reject(failure),
+      troubled: () => listener.troubled(),
       closed: (failure) => void this.close(failure),
     });
   }

@@ -110,6 +110,7 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
   transport.onerror = (error) => {
     streamFault = causesOf(error).find((cause) => cause instanceof UpstreamFailure);
     setImmediate(() => (streamFault = undefined));
+    if (error.message.startsWith('SSE stream disconnected')) listener.troubled();
   };
   void transport.start();
 

@@ -5,6 +5,8 @@ export interface WireListener {
   message(message: Message): void;
   /** One request has no answer coming; the others are unharmed. */
   lost(id: unknown, failure: UpstreamFailure): void;
+  /** Something went wrong that may or may not mean the server is gone. */
+  troubled(): void;
   closed(failure: UpstreamFailure): void;
 }
 
