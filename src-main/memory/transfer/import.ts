@@ -9,7 +9,7 @@ import { importServerMemory } from './import-server-memory.ts';
 
 // A quote inside a JSON string is escaped, so no memory's text can match these.
 const SERVER_MEMORY_LINE = /^[ \t]*\{.*"type"\s*:\s*"(?:entity|relation)"/m;
-const CTX_EXPORT = /^\s*\{[^]*"nodes"\s*:/;
+const CTX_EXPORT = /"nodes"\s*:/;
 
 export function importText(store: Store, { text, name }: MemoryInput<'memory.import'>): ImportReport {
   if (CTX_EXPORT.test(text)) {
