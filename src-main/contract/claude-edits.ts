@@ -59,6 +59,8 @@ export const claudeEditSchema = z.discriminatedUnion('action', [
     approvals: flag,
     memory: flag,
     desktop: flag,
+    /** Gatehouse servers that Claude Code gets one by one, under their own names. */
+    servers: z.array(nameSchema).default([]),
     /** Makes Claude ask before it runs our commands or touches our home. */
     ask_rules: flag,
     /** Sets `permissions.defaultMode` to `default`, so that Claude asks at all. */

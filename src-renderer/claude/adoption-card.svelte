@@ -16,19 +16,28 @@
     client: 'One instance per client',
   };
 
-  async function share(value: keyof typeof SHARING, before: keyof typeof SHARING): Promise<void> {
-    await call('config.set', { changes: [{ path: ['mcpServers', server, 'share'], value }] });
-    toast(`${server}: ${SHARING[value].toLowerCase()}.`, { label: 'Undo', run: () => share(before, value) });
+  function setSharing(share: keyof typeof SHARING, project: string | undefined): Promise<unknown> {
+    const changes = Object.entries({ share, project }).map(([key, value]) => ({
+      path: ['mcpServers', server, key],
+      value,
+    }));
+    return call('config.set', { changes });
+  }
+
+  async function shareEverywhere(): Promise<void> {
+    const { share, entry } = await call('server.get', { name: server });
+    await setSharing('all', undefined);
+    toast(`All projects now share ${server}.`, {
+      label: 'Undo',
+      run: () => setSharing(share, entry.project),
+    });
   }
 </script>
 
 <Card title="Behind Gatehouse">
   {#snippet actions()}
     {#if status && status.share !== 'all'}
-      <Button
-        title="It then runs with Gatehouse’s folder and environment"
-        onclick={() => share('all', status.share)}
-      >
+      <Button title="It then runs with Gatehouse’s folder and environment" onclick={shareEverywhere}>
         Share everywhere
       </Button>
     {/if}

@@ -3,6 +3,7 @@
   import type { EditableScope, ServerReference } from '../../src-main/contract/claude-edits.ts';
   import { GatehouseError, messageOf } from '../../src-main/contract/errors.ts';
   import { serverEntrySchema } from '../../src-main/contract/server-entry.ts';
+  import { attempt } from '../lib/index.ts';
   import { draftOf, editedEntry, splitCommand } from '../servers/entry-draft.ts';
   import { Dialog, Field, Select, Tabs } from '../ui/index.ts';
   import { KINDS } from './server-rows.ts';
@@ -46,6 +47,11 @@
     } catch (error) {
       throw new GatehouseError('invalid_input', `That is not JSON: ${messageOf(error)}`, 'Correct it.');
     }
+  }
+
+  function showJson(next: typeof way): void {
+    if (next === 'json' && (draft.command || draft.url))
+      void attempt(() => (json = JSON.stringify(editedEntry(original ?? {}, draft), null, 2)));
   }
 
   function submit(): Promise<void> {
@@ -109,7 +115,7 @@
       </Field>
     {/if}
   {/if}
-  {#if original}<Tabs label="Way of writing" tabs={WAYS} bind:value={way} />{/if}
+  {#if original}<Tabs label="Way of writing" tabs={WAYS} bind:value={way} onchange={showJson} />{/if}
   {#if way === 'json'}
     <Field label="Entry">
       {#snippet children(control)}

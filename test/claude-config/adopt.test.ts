@@ -69,7 +69,7 @@ test('one batch adopts across projects and connects; undo and removal leave no t
     { action: 'adopt', project: home.project, name: 'db' },
     { action: 'adopt', project: other, name: 'db' },
     { action: 'adopt', scope: 'desktop', name: 'web' },
-    { action: 'connect', ...everything, default_mode: true },
+    { action: 'connect', ...everything, default_mode: true, servers: ['web'] },
   ];
   const ourServers = async () =>
     (await app.api('server.list')).map(({ name, state }) => `${name} ${state}`).sort();
@@ -78,6 +78,7 @@ test('one batch adopts across projects and connects; undo and removal leave no t
   const { fingerprint } = await app.api('claude.preview', { edits });
   const { id } = await app.api('claude.apply', { edits, expect: fingerprint });
   expect(await ourServers()).toEqual(adopted);
+  expect(home.readJson(home.paths.config).mcpServers['db-other'].project).toBe(other);
   expect(await app.api('claude.status')).toMatchObject({
     connected: everything,
     default_mode: 'default',

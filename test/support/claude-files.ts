@@ -81,8 +81,7 @@ export function snapshot(home: Home) {
 /** For edits that need no proxy. Edits are in the home's project unless they name another. */
 export function editorIn(home: Home, env: Record<string, string> = {}) {
   const call = (name: string) => Promise.reject(new Error(`${name} needs the real command`));
-  const managed = { GATEHOUSE_CLAUDE_MANAGED_DIR: path.join(home.root, 'managed') };
-  const { handlers } = createEditor({ env: { ...home.env, ...managed, ...env }, paths: home.paths, call });
+  const { handlers } = createEditor({ env: { ...home.env, ...env }, paths: home.paths, call });
   const parse = (edits: object[]) =>
     edits.map((edit) => claudeEditSchema.parse({ project: home.project, ...edit } as ClaudeEdit));
   const list = async (project = home.project) =>

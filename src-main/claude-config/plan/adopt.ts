@@ -112,16 +112,19 @@ function provideServer(
   owner: string | null,
 ): Pick<AdoptionRecord, 'server' | 'added'> {
   const ours = plannedServers(plan);
+  const isNew = (other: string): boolean =>
+    plan.serversToAdd.some((added) => added.name === other && added.trust === trust);
   const twin = Object.entries(ours).find(
     ([other, known]) =>
       runsTheSame(known, entry) &&
       (known.share ?? 'all') === entry.share &&
-      (known.startup_mode === 'active' || known.startup_mode === 'lazy_loading') &&
+      known.project === entry.project &&
+      (known.startup_mode === 'active' || known.startup_mode === 'lazy_loading' || isNew(other)) &&
       !plan.serversToRemove.includes(other),
   );
   if (twin) {
     const [server] = twin;
-    plan.notes.add(`Gatehouse runs the same server already, as ${server}, so ${name} uses that one.`);
+    plan.notes.add(`${name} is the same as Gatehouse’s server ${server}, and so uses that one.`);
     return { server, added: adoptionsIn(plan).find((record) => record.server === server)?.added ?? null };
   }
   const server = freeName(ours, name, owner);
@@ -145,8 +148,7 @@ export function adopt(plan: Plan, edit: Adopt): void {
       ? sourcesOf(plan, project).place.key
       : null;
   const entry = gatehouseEntry(claudeEntry, edit.share);
-  // Review starts the server with no client, and so needs a folder to start it in.
-  if (entry.share === 'project' && project !== undefined) entry.default_project = project;
+  if (key !== null && edit.share !== 'all') entry.project = key;
   const { server, added } = provideServer(plan, edit, entry, key ?? (scope === 'desktop' ? scope : null));
 
   // A committed file stays as it is; a local entry of the same name takes its place.

@@ -84,6 +84,10 @@ export function connect(plan: Plan, edit: EditOf<'connect'>): void {
         'Claude sees the tools of adopted servers twice: under their own names, and under gatehouse.',
       );
   }
+  for (const name of edit.servers) {
+    registerServer(plan, 'user', { name, args: ['mcp', '--server', name] });
+    plan.summary.push(`Give Claude Code the Gatehouse server ${name}, in all projects`);
+  }
   if (edit.desktop) {
     registerServer(plan, 'desktop', PROXY_SERVER);
     plan.summary.push('Give Claude Desktop every Gatehouse server');

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
+import { realPath } from '../../common/real-path.ts';
 import type { Context } from '../context.ts';
-import { checkoutOf, realPathOf } from '../read/project-place.ts';
+import { checkoutOf } from '../read/project-place.ts';
 import type { Plan } from './plan.ts';
 
 const LOCAL_SETTINGS_PATTERN = '**/.claude/settings.local.json';
@@ -16,7 +17,7 @@ function askGit({ env }: Context, checkout: string, args: string[]): string | un
 
 /** The checkout whose commits could carry this file, as a dotfiles repository's can. */
 export function committingCheckout(context: Context, file: string): string | undefined {
-  const real = realPathOf(file);
+  const real = realPath(file);
   const checkout = checkoutOf(path.dirname(real));
   return checkout && askGit(context, checkout, ['check-ignore', '--', real]) === undefined
     ? checkout

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../common/mcp.ts';
 import { own } from '../../common/own.ts';
+import { PRIVATE_FILE } from '../../common/replace-file.ts';
 import { looksSecret } from '../../common/secret-values.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import { objectAt } from '../read/json-data.ts';
@@ -84,7 +85,7 @@ export function shareEntry(
   heededSettings(plan, userSettings);
   for (const [variable, value] of values)
     plan.files.set({ file: userSettings, path: ['env', variable] }, value);
-  plan.files.setMode(userSettings, 0o600);
+  plan.files.setMode(userSettings, PRIVATE_FILE);
   plan.notes.add(
     `${names} will live under env in ${userSettings}, which only you can then read. ` +
       'Commands that Claude runs can see these variables. Others on the project set their own.',

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
 import { isObject, type JsonObject } from '../../common/mcp.ts';
 import { positionAt } from '../../common/text-file.ts';
@@ -29,6 +29,8 @@ export interface Files {
 
 export function readBytes(file: string): Buffer | undefined {
   try {
+    // A cloned repository can link its .mcp.json to a device, which would never end.
+    if (!statSync(file).isFile()) throw new Error('it is not a regular file');
     return readFileSync(file);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { realPath } from '../../common/real-path.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { Locations } from './locations.ts';
 
@@ -20,13 +21,6 @@ export interface Place {
 export function ancestorsOf(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
-}
-
-/** Follows links as far as the path exists. */
-export function realPathOf(file: string): string {
-  if (existsSync(file)) return realpathSync(file);
-  const parent = path.dirname(file);
-  return parent === file ? file : path.join(realPathOf(parent), path.basename(file));
 }
 
 export function isFolder(folder: string): boolean {
@@ -51,7 +45,7 @@ function mainCheckoutOf(checkout: string): string {
     : /^gitdir:(.+)/.exec(readFileSync(pointer, 'utf8'))?.[1]?.trim();
   const commonPointer = gitFolder && path.resolve(checkout, gitFolder, 'commondir');
   if (!commonPointer || !existsSync(commonPointer)) return checkout;
-  const common = realPathOf(
+  const common = realPath(
     path.resolve(path.dirname(commonPointer), readFileSync(commonPointer, 'utf8').trim()),
   );
   return path.basename(common) === '.git' ? path.dirname(common) : common;
@@ -65,7 +59,7 @@ export function placeOf(project: string, { userHome }: Locations): Place {
   const folder = realpathSync(project);
   const checkout = checkoutOf(folder);
   const root = checkout === undefined ? folder : mainCheckoutOf(checkout);
-  const home = realPathOf(userHome);
+  const home = realPath(path.resolve(userHome));
   const hasOwnFile = existsSync(path.join(folder, '.mcp.json'));
   return {
     folder,

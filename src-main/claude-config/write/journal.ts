@@ -4,12 +4,12 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import path from 'node:path';
 import { monotonicFactory } from 'ulid';
 import type { Paths } from '../../common/paths.ts';
+import { PRIVATE_FILE, replaceFile } from '../../common/replace-file.ts';
 import type { Step } from '../plan/draft.ts';
 import type { Plan, ServerToAdd } from '../plan/plan.ts';
 import { badFile, decodeJsonFile, readBytes } from '../read/files.ts';
 import { journalFolder } from '../read/locations.ts';
 import { newerFormat } from '../records.ts';
-import { PRIVATE_FILE, replaceFile } from './replace-file.ts';
 
 const FORMAT_VERSION = 1;
 const CHANGES_KEPT = 30;

@@ -1,10 +1,12 @@
 /** Carries out a plan, all of it or none. */
-import { accessSync, constants, mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { withFileLock } from '../../common/file-lock.ts';
 import { writeLauncher } from '../../common/launcher.ts';
 import { own } from '../../common/own.ts';
+import { realPath } from '../../common/real-path.ts';
+import { PRIVATE_FILE, replaceFile } from '../../common/replace-file.ts';
 import { explain, GatehouseError } from '../../contract/errors.ts';
 import type { Call } from '../../contract/index.ts';
 import type { Caller } from '../../contract/operation.ts';
@@ -16,8 +18,8 @@ import type { Plan } from '../plan/plan.ts';
 import { planRollback } from '../plan/undo.ts';
 import { readBytes } from '../read/files.ts';
 import { journalFolder } from '../read/locations.ts';
+import { ancestorsOf } from '../read/project-place.ts';
 import { beginChange, type Change, discardChange, pruneChanges, readChanges, saveChange } from './journal.ts';
-import { PRIVATE_FILE, removeFile, replaceFile, targetOfWrite } from './replace-file.ts';
 
 export interface Writer {
   /** Reads the disk afresh. */
@@ -40,6 +42,18 @@ function withClaudesLocks<Result>({ locations }: Context, work: () => Promise<Re
   return [locations.globalFile, locations.userSettings]
     .filter((file) => isWritable(path.dirname(file)))
     .reduceRight((inner, file) => () => withFileLock(file, inner), work)();
+}
+
+/** Also removes the folders above it that it leaves empty, up to and including `spareFolder`. */
+function removeFile(file: string, spareFolder: string | undefined): void {
+  rmSync(realPath(file), { force: true });
+  const folders = ancestorsOf(path.dirname(file));
+  for (const folder of folders.slice(0, folders.indexOf(spareFolder ?? '') + 1)) {
+    // The lock that we hold on the file goes with its folder.
+    const isSpare =
+      existsSync(folder) && readdirSync(folder).every((name) => path.join(folder, name) === `${file}.lock`);
+    if (isSpare) rmSync(folder, { recursive: true });
+  }
 }
 
 function writeChange({ before, after, mode, spareFolder }: FileChange): void {
@@ -83,7 +97,7 @@ async function removeServers({ call, caller }: Writer, plan: Plan, change: Chang
 }
 
 function assertDistinctFiles(plan: Plan): void {
-  const targets = plan.files.changes.map(({ before }) => targetOfWrite(before.path));
+  const targets = plan.files.changes.map(({ before }) => realPath(before.path));
   const twice = targets.find((target, index) => targets.indexOf(target) !== index);
   if (twice !== undefined)
     throw new GatehouseError(
