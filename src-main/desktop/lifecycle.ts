@@ -1,5 +1,5 @@
+import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { writeFileSync } from 'atomically';
 import { app, dialog } from 'electron';
 import type { Instance } from '../app/instance.ts';
 import { desktopRecordPath, ownDesktopApp } from '../common/desktop-launch.ts';
@@ -49,7 +49,7 @@ export async function runApp(env: NodeJS.ProcessEnv): Promise<MainWindow | undef
     const [instance] = await Promise.all([starting, app.whenReady()]);
     attachFaces(instance, window, missed);
     missed = undefined;
-    writeFileSync(desktopRecordPath(paths), JSON.stringify(ownDesktopApp(env)), { fsync: false });
+    writeFileSync(desktopRecordPath(paths), JSON.stringify(ownDesktopApp(env)));
   } catch (error) {
     await reportFailedStart(error);
     app.exit(1);

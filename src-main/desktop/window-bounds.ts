@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 
 export const MIN_SIZE = { width: 760, height: 520 };
@@ -26,7 +25,7 @@ export function readPlacement(file: string): Placement | undefined {
 }
 
 export function writePlacement(file: string, placement: Placement): void {
-  writeFileSync(file, JSON.stringify(placement), { fsync: false });
+  writeFileSync(file, JSON.stringify(placement));
 }
 
 function overlap(a: Bounds, b: Bounds): number {

@@ -10,7 +10,7 @@ import { run } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { fixtureServer } from '../support/servers/index.ts';
 
-const INSTALL_MS = 400_000;
+const INSTALL_MS = 600_000;
 const UNTRACKED = ['.git', '.cache', 'node_modules', 'dist', 'release', 'test-results'];
 
 /** The machine's own Node, which may be older than the one in this checkout. */

@@ -10,7 +10,8 @@ import type { Check } from '../../contract/desktop.ts';
 import { type Failure, toFailure } from '../../contract/errors.ts';
 import { bind, chosenPort } from '../../http/bind.ts';
 
-type Finding = Omit<Check, 'name'>;
+/** Without a name it takes that of its check. */
+type Finding = Omit<Check, 'name'> & { name?: string };
 type Setup = Pick<Host, 'call' | 'config' | 'env' | 'paths'> & { url: string | null };
 type Examine = (setup: Setup) => Finding | Finding[] | Promise<Finding | Finding[]>;
 
@@ -63,7 +64,7 @@ const checkServers: Examine = async ({ url, call }) => {
   if (!url) return [];
   const findings = (await call('server.list', {})).flatMap(({ name, level, reason, remedy }) =>
     level === 'failed' || level === 'attention'
-      ? { level, detail: `${name}: ${reason}`, fix: remedy?.text ?? null }
+      ? { name: `Server ${name}`, level, detail: reason, fix: remedy?.text ?? null }
       : [],
   );
   return findings.length > 0 ? findings : ok(`${(await call('app.status', {})).summary}.`);
@@ -135,8 +136,8 @@ const checkDiscord: Examine = async ({ url, call }) => {
   const { state, summary, problem } = await call('discord.status', {});
   if (problem) return fault(state === 'failed' ? 'failed' : 'attention', problem);
   return state === 'off'
-    ? off(summary, 'Set it up under Settings, in the app or with "gatehouse open".')
-    : ok(summary);
+    ? off(`${summary}.`, 'Set it up under Settings, in the app or with "gatehouse open".')
+    : ok(`${summary}.`);
 };
 
 const CHECKS: Record<string, Examine> = {

@@ -8,6 +8,7 @@ import type { Group, ServerStatus } from '../../contract/servers.ts';
 
 const RECENT_PROJECTS = 6;
 const MERGE_MS = 80;
+const AFTER_START_MS = 1000;
 
 export interface TrayState {
   status: Pick<AppStatus, 'health' | 'summary' | 'problems'>;
@@ -38,7 +39,7 @@ interface Source {
   read: (call: Call) => Promise<Partial<TrayState>>;
 }
 
-const SOURCES: Source[] = [
+const OWN_SOURCES: Source[] = [
   {
     events: /^(server|group|config|quarantine)\./,
     read: async (call) => ({
@@ -62,14 +63,17 @@ const SOURCES: Source[] = [
     events: /^desktop\./,
     read: async (call) => ({ login: (await call('desktop.launchAtLogin', {})).state }),
   },
-  {
-    events: /^claude\./,
-    // The Claude view and doctor report a file that cannot be read; the tray just offers no projects.
-    read: async (call) => ({
-      projects: await call('claude.grid', { limit: RECENT_PROJECTS }).catch(() => []),
-    }),
-  },
 ];
+
+const CLAUDE_SOURCE: Source = {
+  events: /^claude\./,
+  // The Claude view and doctor report a file that cannot be read; the tray just offers no projects.
+  read: async (call) => ({
+    projects: await call('claude.grid', { limit: RECENT_PROJECTS }).catch(() => []),
+  }),
+};
+
+const SOURCES = [...OWN_SOURCES, CLAUDE_SOURCE];
 
 /** Calls `changed` with every new state. Returns the function that has everything read again. */
 export function watchTrayState(
@@ -103,6 +107,8 @@ export function watchTrayState(
   }
 
   events.subscribe(({ type }) => reread(SOURCES.filter((source) => source.events.test(type))));
-  reread(SOURCES, 0);
+  reread(OWN_SOURCES, 0);
+  // Reading Claude's files for several projects would hold up the icon and the first clients.
+  setTimeout(() => reread([CLAUDE_SOURCE]), AFTER_START_MS);
   return () => reread(SOURCES);
 }
