@@ -52,6 +52,8 @@ const renderer: InlineConfig = {
     outDir: '../dist/renderer',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    // The page loads from this machine, where one file is fastest.
+    chunkSizeWarningLimit: 2000,
     license,
     rolldownOptions: { checks },
   },
