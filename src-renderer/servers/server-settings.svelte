@@ -26,6 +26,12 @@
         { value: 'client', label: 'One per client' },
       ],
     },
+    {
+      path: ['project'],
+      label: 'Project',
+      hint: 'The one folder it belongs to; empty for all.',
+      kind: 'text',
+    },
     { path: ['roots'], label: 'Roots', hint: 'Folders given to the server, one a line.', kind: 'lines' },
   ];
 </script>

@@ -62,7 +62,9 @@
           {@render rows(SUPERVISION)}
         </Card>
         <Card title="Approvals">
-          {#snippet actions()}<a href={hrefOf({ view: 'approvals' })}>Rules and levels</a>{/snippet}
+          {#snippet actions()}<a href={hrefOf({ view: 'approvals', item: 'rules' })}>
+              Rules and levels
+            </a>{/snippet}
           {@render rows(APPROVALS)}
         </Card>
         <Card title="History">{@render rows(HISTORY)}</Card>

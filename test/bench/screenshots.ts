@@ -12,7 +12,7 @@ import { connectStdio } from '../support/mcp-client.ts';
 import { settled, THEMES } from '../support/window.ts';
 
 const README_SHOTS = ['overview-light', 'review-dark', 'claude-light', 'approvals-dark'];
-const SIZE = { width: 1180, height: 740 };
+const SIZE = { width: 1180, height: 760 };
 const HOUR_MS = 3_600_000;
 
 const folder = process.argv[2] ?? mkdtempSync(path.join(tmpdir(), 'gatehouse-screenshots-'));
