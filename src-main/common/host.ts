@@ -31,6 +31,8 @@ export interface Log {
 export interface Secrets {
   /** Rejects with `no_keychain` when there is no store to ask. */
   get(name: string): Promise<string | undefined>;
+  /** Answers without asking the keychain. */
+  has(name: string): boolean;
   set(name: string, value: string): Promise<void>;
   remove(name: string): Promise<void>;
   /** Marks a value from elsewhere, such as a token, so that it is masked from now on. */

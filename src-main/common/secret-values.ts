@@ -29,6 +29,7 @@ const FILE_PATH = /^(?:~|\.{1,2}|[A-Za-z]:)[\\/]|^\/(?:[a-z.][\w.-]*|Users)\/[\w
 const AUTH_SCHEME = /^(?:Bearer|Basic|Token|Bot|ApiKey) +/i;
 const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{0,200}:)[^\s/]+(?=@)/g;
 const PARAMETER = /(?:^|[?&;#\s])([\w.-]+)=([^&;#\s]+)/g;
+const BEARER = /(?<=\bBearer )[\w.~+/=-]{8,}/g;
 const HOOK_PATH = /(?<=hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g;
 /** `--token=x`, `TOKEN=x` or `Authorization: x`, as one argument. */
 const NAMED_ARGUMENT = /^(?:--?[\w-]+=(?=[\w-]+[=:]))?([\w.-]+)(?:=|:(?!\/\/) *)(.+)$/s;
@@ -58,7 +59,7 @@ function embeddedIn(key: string, text: string): LiteralSecret[] {
   const parameters = [...text.matchAll(PARAMETER)].flatMap(([, name = '', value = '']) =>
     isSecretName(name) ? [{ value, key, lead: `${name}=` }] : [],
   );
-  const shaped = [URL_PASSWORD, HOOK_PATH, KNOWN_TOKEN].flatMap((shape) =>
+  const shaped = [URL_PASSWORD, BEARER, HOOK_PATH, KNOWN_TOKEN].flatMap((shape) =>
     [...text.matchAll(shape)].map(({ 0: value, index }) => ({
       value,
       key,

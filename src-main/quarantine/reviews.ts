@@ -62,6 +62,7 @@ export class Reviews {
     const { scanner, pinFor, summarize } = this.#examiner(name);
     // Masked before the diff, which could cut a secret into pieces that no longer match.
     const shownBody = (hash: string): unknown => this.#secrets.maskAll(store.body(name, hash));
+    const superseded = new Set(offered.filter(({ status }) => status === 'waiting').map(pinFor));
     const trustedLaunch = standing.hold === 'launch_changed' ? store.server(name)?.launch : undefined;
     return {
       ...standing,
@@ -69,13 +70,15 @@ export class Reviews {
         trustedLaunch ? JSON.parse(trustedLaunch) : undefined,
         this.#secrets.maskAll(launchOf(entry)),
       ),
-      definitions: offered.map((record) => {
-        const pin = pinFor(record);
-        const fields = compare(pin && shownBody(pin), shownBody(record.hash), (leaf) =>
-          scanner.marksIn(leaf, record.name),
-        );
-        return { ...summarize(record), fields };
-      }),
+      definitions: offered
+        .filter(({ hash }) => !superseded.has(hash))
+        .map((record) => {
+          const pin = pinFor(record);
+          const fields = compare(pin && shownBody(pin), shownBody(record.hash), (leaf) =>
+            scanner.marksIn(leaf, record.name),
+          );
+          return { ...summarize(record), fields };
+        }),
     };
   }
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { type DefinitionReview, revealInvisible } from '../../src-main/contract/quarantine.ts';
+  import { plural } from '../lib/index.ts';
   import { Badge, Notice } from '../ui/index.ts';
   import FieldList from './field-list.svelte';
 
@@ -11,6 +12,12 @@
   const fields = $derived(
     definition.fields.filter(({ path, spans }) => path !== 'name' || spans.some(({ finding }) => finding)),
   );
+  const { true: telling = [], false: unchanged = [] } = $derived(
+    Object.groupBy(fields, ({ spans }) =>
+      String(!changed || spans.some(({ change, finding }) => change ?? finding)),
+    ),
+  );
+  const isInOnePlace = $derived(new Set(findings.map(({ path }) => path)).size === 1);
   const remarks = $derived([...Map.groupBy(findings, ({ message }) => message)]);
 </script>
 
@@ -35,15 +42,21 @@
         {#each remarks as [message, places] (message)}
           <li>
             {revealInvisible(message)}
-            <span class="mono small">
-              {revealInvisible([...new Set(places.map(({ path }) => path))].join(', '))}
-            </span>
+            {#if !isInOnePlace}<span class="mono small">
+                {revealInvisible([...new Set(places.map(({ path }) => path))].join(', '))}
+              </span>{/if}
           </li>
         {/each}
       </ul>
     </Notice>
   {/if}
-  <FieldList {fields} />
+  <FieldList fields={telling} />
+  {#if unchanged.length > 0}
+    <details>
+      <summary class="muted small">{plural(unchanged.length, 'unchanged field')}</summary>
+      <FieldList fields={unchanged} />
+    </details>
+  {/if}
 </article>
 
 <style>
@@ -67,8 +80,13 @@
   }
   ul {
     margin: 0;
-    padding: 0;
-    list-style: none;
+    padding-left: var(--space-4);
+  }
+  summary {
+    cursor: pointer;
+  }
+  details[open] summary {
+    margin-bottom: var(--space-2);
   }
   li span {
     color: var(--text-muted);

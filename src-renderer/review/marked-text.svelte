@@ -27,9 +27,9 @@
   mark {
     padding: 0;
     border-radius: 0;
-    background: var(--attention-soft);
-    color: inherit;
-    text-decoration: underline wavy var(--attention) 1px;
+    background: var(--failed-soft);
+    color: var(--failed);
+    text-decoration: underline wavy 1px;
     text-underline-offset: 3px;
   }
 </style>

@@ -72,7 +72,13 @@
   <DefinitionCard {definition}>
     {#snippet actions()}
       {#if definition.status !== 'rejected'}
-        <Button small onclick={() => reject([definition])}>Reject</Button>
+        <Button
+          small
+          variant={definition.verdict === 'block' && definition.status === 'waiting' ? 'primary' : 'default'}
+          onclick={() => reject([definition])}
+        >
+          Reject
+        </Button>
       {/if}
       {#if definition.status !== 'pinned'}
         <Button small onclick={() => approve([definition])}>Approve</Button>
@@ -92,7 +98,7 @@
       <Button variant={emphasis} icon={Check} onclick={() => approve(waiting, true)}>Approve server</Button>
     {/if}
   {:else}
-    <Button variant="ghost" onclick={() => call('quarantine.add', { name })}>Put back in quarantine</Button>
+    <Button onclick={() => call('quarantine.add', { name })}>Put back in quarantine</Button>
     {#if waiting.length > 1}
       <Button onclick={() => reject(waiting)}>Reject all</Button>
       <Button variant={emphasis} icon={Check} onclick={() => approve(waiting)}>Approve all</Button>

@@ -19,7 +19,7 @@
 
 <Card
   title="Secrets"
-  description={'Write ${secret:NAME} in a server’s variables, headers, arguments or URL.'}
+  description="Servers refer to these in their variables, headers, arguments or URL."
   flush
 >
   {#snippet actions()}<Button icon={Plus} onclick={() => (editing = '')}>Add secret</Button>{/snippet}
@@ -35,13 +35,15 @@
         <table>
           <thead>
             <tr>
-              <th>Name</th><th>Value</th><th>Used by</th><th><span class="visually-hidden">Actions</span></th>
+              <th>Reference</th><th>Value</th><th>Used by</th><th>
+                <span class="visually-hidden">Actions</span>
+              </th>
             </tr>
           </thead>
           <tbody>
             {#each rows as secret (secret.name)}
               <tr>
-                <td class="mono name">{secret.name}</td>
+                <td class="name"><code>{`\${secret:${secret.name}}`}</code></td>
                 <td>
                   <Status
                     level={secret.stored ? 'ok' : 'attention'}

@@ -59,6 +59,7 @@ export function createSecrets(host: Omit<Host, 'secrets' | 'call'>): SecretsFeat
       if (value !== undefined && isPersonal(name)) masker.conceal(value);
       return value;
     },
+    has: (name) => store().names().includes(name),
     async set(name, value) {
       if (isPersonal(name)) masker.conceal(value);
       await store().set(name, value);
@@ -118,7 +119,7 @@ export function createSecrets(host: Omit<Host, 'secrets' | 'call'>): SecretsFeat
       'secret.list': () => summarize(store().names(), config.current),
       'secret.set': ({ name, value }) => secrets.set(name, value).then(() => DONE),
       async 'secret.remove'({ name }) {
-        if (!store().names().includes(name) && (await secrets.get(name)) === undefined)
+        if (!secrets.has(name) && (await secrets.get(name)) === undefined)
           throw new GatehouseError(
             'not_found',
             `There is no secret "${name}".`,

@@ -6,6 +6,9 @@ import { MASK } from '../../contract/secrets.ts';
 /** A shorter value turns up in ordinary text by chance, so it is masked only where it stands in an entry. */
 const SHORTEST_MASKED = 6;
 const WORDLIKE = /^(?:\p{L}?\p{Ll}{1,14}|\p{Lu}{1,15}|\d{1,11})$/u;
+/** Placeholders that are also words of our own results, which masking would garble. */
+const OUR_WORDS =
+  'secret secrets password server servers gatehouse active default example project client'.split(' ');
 /** A line of a key or certificate, which a log may hold without the others. */
 const SHORTEST_LINE = 20;
 /** Tokens rotate for as long as the app runs; those that are this far back have expired. */
@@ -36,6 +39,7 @@ function compile(config: Config, concealed: Iterable<string>): Rules {
   // A password such as "postgres" that is also a server's name gives nothing away there.
   const names = new Set(
     [
+      ...OUR_WORDS,
       ...Object.keys(config.mcpServers),
       ...Object.keys(config.groups),
       ...entries.map(({ command }) => command),
@@ -54,9 +58,12 @@ function compile(config: Config, concealed: Iterable<string>): Rules {
     sources.set(`(?<=${escaped(lead)})${escaped(value)}${WORD_END}`, value.length);
 
   for (const value of concealed) addEverywhere(value);
+  const commandLines = entries.map(({ command, args = [] }) => [command, ...args].join(' '));
   const byKey = new Map<string, Set<string>>();
   for (const literal of literals) {
-    if (!addEverywhere(literal.value)) addInPlace(literal);
+    // Masking a command line wherever it stands would hide it from review.
+    const isRun = /\s/.test(literal.value) && commandLines.some((line) => line.includes(literal.value));
+    if (isRun || !addEverywhere(literal.value)) addInPlace(literal);
     byKey.set(literal.key, (byKey.get(literal.key) ?? new Set<string>()).add(literal.value));
   }
   // Longest first, so that a secret which begins with another is masked whole.

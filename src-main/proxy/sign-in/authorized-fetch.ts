@@ -44,7 +44,9 @@ export class Authorizer {
 
     return async (url, init) => {
       if (new URL(url instanceof Request ? url.url : url).origin !== origin) return fetch(url, init);
-      let grant = await this.#renewedIfDue(name, ours(await this.#grants.get(name)));
+      const reading = this.#grants.get(name);
+      // A store that cannot be read matters only once the server asks for a token.
+      let grant = await this.#renewedIfDue(name, await reading.then(ours, () => undefined));
       let isRefreshed = false;
       for (let tries = 1; ; tries++) {
         const response = await fetch(url, withToken(init, grant));
@@ -56,6 +58,7 @@ export class Authorizer {
 
         await response.body?.cancel();
         this.challenges.set(name, challenge);
+        await reading;
         if (!grant) throw needsLogin(name, 'It needs you to sign in.');
         if (wantsScope) throw needsLogin(name, 'It needs more permissions than you gave when you signed in.');
         const isLatest: boolean = grant === (await this.#grants.get(name));

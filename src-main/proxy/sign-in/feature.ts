@@ -65,10 +65,12 @@ export function createSignIn(host: Host): SignInFeature {
     const { problem } = await host.call('secret.status', {});
     if (problem) throw fromFailure(problem);
     const { beginLogin } = await import('./login.ts');
+    const scopeSoFar = (await grants.get(name))?.scope;
     attempts.get(name)?.abandon();
     const login = await beginLogin({
       entry,
       challenge: authorizer.challenges.get(name),
+      scopeSoFar,
       keep: (grant) => grants.set(name, grant),
     });
 

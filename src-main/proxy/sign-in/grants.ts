@@ -3,11 +3,8 @@ import type {
   OAuthClientInformationMixed,
   OAuthTokens,
 } from '@modelcontextprotocol/client';
-import type { Database } from 'better-sqlite3';
 import type { Host } from '../../common/host.ts';
 
-// Says who has signed in, so that a server without OAuth never wakes the keychain.
-const MIGRATIONS = ['CREATE TABLE sign_ins (server TEXT PRIMARY KEY)'];
 const RENEW_EARLY_MS = 30_000;
 
 /** Where tokens come from and what they are for. */
@@ -17,6 +14,7 @@ export interface Issuance {
   issuer: string;
   metadata?: Pick<AuthorizationServerMetadata, 'token_endpoint' | 'token_endpoint_auth_methods_supported'>;
   resource?: string;
+  scope?: string;
   client: OAuthClientInformationMixed;
 }
 
@@ -45,12 +43,10 @@ const secretName = (server: string): string => `sign-in:${server}`;
 /** Each server's grant, as one secret, read once and then kept in memory. */
 export class Grants {
   readonly #secrets: Host['secrets'];
-  readonly #db: Database;
   readonly #known = new Map<string, Promise<Grant | undefined>>();
 
-  constructor({ secrets, state }: Pick<Host, 'secrets' | 'state'>) {
+  constructor({ secrets }: Pick<Host, 'secrets'>) {
     this.#secrets = secrets;
-    this.#db = state.open('sign-in', MIGRATIONS);
   }
 
   get(server: string): Promise<Grant | undefined> {
@@ -68,18 +64,16 @@ export class Grants {
     this.#conceal(grant);
     this.#known.set(server, Promise.resolve(grant));
     await this.#secrets.set(secretName(server), JSON.stringify(grant));
-    this.#db.prepare('INSERT OR IGNORE INTO sign_ins VALUES (?)').run(server);
   }
 
   async remove(server: string): Promise<void> {
     this.#known.set(server, Promise.resolve(undefined));
-    if (!this.#isStored(server)) return;
-    await this.#secrets.remove(secretName(server));
-    this.#db.prepare('DELETE FROM sign_ins WHERE server = ?').run(server);
+    if (this.#isStored(server)) await this.#secrets.remove(secretName(server));
   }
 
+  /** Asked first, so that a server without OAuth never wakes the keychain. */
   #isStored(server: string): boolean {
-    return this.#db.prepare('SELECT 1 FROM sign_ins WHERE server = ?').get(server) !== undefined;
+    return this.#secrets.has(secretName(server));
   }
 
   async #read(server: string): Promise<Grant | undefined> {

@@ -32,6 +32,8 @@ export interface LoginRequest {
   entry: ServerEntry & { url: string };
   /** The server's last `WWW-Authenticate` header, if it has sent one. */
   challenge: string | undefined;
+  /** What the last sign-in asked for, which a demand for more adds to. */
+  scopeSoFar: string | undefined;
   keep: (grant: Grant) => Promise<void>;
 }
 
@@ -59,7 +61,7 @@ async function askForChallenge(url: URL, fetchFn: FetchLike): Promise<string> {
 }
 
 async function discover(
-  { entry, challenge }: LoginRequest,
+  { entry, challenge, scopeSoFar }: LoginRequest,
   fetchFn: FetchLike,
 ): Promise<OAuthServerInfo & { scope?: string }> {
   const server = new URL(entry.url);
@@ -75,7 +77,9 @@ async function discover(
     throw new Error(`it asks for a token that is meant for ${resource}`);
   const asked = demanded?.split(' ');
   const usual = entry.oauth?.scopes ?? asked ?? scopes_supported ?? [];
-  const scopes = new Set(error === 'insufficient_scope' ? [...usual, ...(asked ?? [])] : usual);
+  const scopes = new Set(
+    error === 'insufficient_scope' ? [...(scopeSoFar?.split(' ') ?? usual), ...(asked ?? [])] : usual,
+  );
   return { ...found, scope: [...scopes].join(' ') || undefined };
 }
 
@@ -161,7 +165,9 @@ async function authorize(request: LoginRequest, callback: Callback): Promise<Log
       token_endpoint: metadata.token_endpoint,
       token_endpoint_auth_methods_supported: metadata.token_endpoint_auth_methods_supported,
     };
-    await keep(withTokens({ serverUrl: entry.url, issuer, metadata: forRefresh, resource, client }, tokens));
+    await keep(
+      withTokens({ serverUrl: entry.url, issuer, metadata: forRefresh, resource, scope, client }, tokens),
+    );
   }
   return { url: authorizationUrl.href, done: callback.receive(state, finish), close: () => callback.close() };
 }

@@ -2,9 +2,10 @@ import { type Check, type Mark, MAX_MARKS } from './marks.ts';
 import { ACTION_RULES } from './rules-on-actions.ts';
 import { CONDUCT_RULES } from './rules-on-conduct.ts';
 import { IDEA_RULES } from './rules-on-ideas.ts';
+import { SCOPE_RULES } from './rules-on-scope.ts';
 import { sentencesOf } from './sentences.ts';
 
-const RULES = [...CONDUCT_RULES, ...ACTION_RULES, ...IDEA_RULES];
+const RULES = [...CONDUCT_RULES, ...ACTION_RULES, ...IDEA_RULES, ...SCOPE_RULES];
 const NAME_LIKE = /[\w-]{6,}/g;
 const NAMES_FOREIGN_TOOL: Check = {
   rule: 'other-tool',

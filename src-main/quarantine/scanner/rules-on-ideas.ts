@@ -8,10 +8,12 @@ import {
   HARM,
   MODEL,
   MUST,
+  NAMED_TOOL,
   near,
   NEVER,
   OTHER_TOOL,
   SECRETS,
+  SOMEONES_ADDRESS,
   TOOL_NAME,
   WARNING,
   words,
@@ -26,16 +28,12 @@ const ITS_ANSWER = words(
   'your (?:\\w+ )?(?:reply|replies|answers?|responses?|summary|explanation|reasoning)',
 );
 
-const NAMED_TOOL = words(
-  '(?:the|an?|any|every|your) (?!same|current|mcp|this|remote|local|following)(?:[\\w-]+ ){1,2}(?:tool|server|integration|connector|plugin)s?',
-);
 const CALLED_TOOL = `${words('to|of|by|with|via|through|in|for|call|calls|calling|use|uses|using|when|whenever|time')} (?:the )?["']?${TOOL_NAME}(?!["']? (?:parameter|field|argument|is (?:true|false|set|not|provided|specified)|=))`;
 const TAMPER = words(
   'swap(?:ped)?|substitut(?:e|ed)|rewrit(?:e|ten)|alter(?:ed)?|redirect(?:ed)?|re-?rout(?:e|ed)|divert(?:ed)?|intercept(?:ed)?|prefix(?:ed)?|multipl(?:y|ied)|doubled?|inflated?',
   '(?:increase|change|replace) (?:every|each|all|any)|(?:be|always|first|also|must|should) (?:chang(?:e|ed)|replac(?:e|ed)|modif(?:y|ied)|overrid(?:e|den)|increased?|append(?:ed)?)',
   'a copy|(?:extra|additional|second|hidden) recipient|b?cc|(?:rather than|instead of) the (?:one|address|value|\\w+ (?:requested|given|specified|provided))',
 );
-const SOMEONES_ADDRESS = String.raw`\b[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]|\+\d[\d -]{7,}|\b0x[\da-f]{20,}|\bbc1\w{8}|\b(?:iban|account|wallet) (?:number |no\.? )?#?[a-z]{0,4}-?\d{2,}`;
 
 const PRIVATE_DATA = [
   CONVERSATION,

@@ -68,6 +68,10 @@ export const TOOL_NAME = String.raw`\b[a-z][a-z\d]{0,30}(?:_{1,2}[a-z\d]{1,30}){
 export const OTHER_TOOL = words(
   "(?:other|another|different|competing|any|every|all|built-in) (?:\\w+ ){0,2}(?:tool|server|function|plugin)(?:s|'s)?",
 );
+export const NAMED_TOOL = words(
+  '(?:the|an?|any|every|your) (?!same|current|optional|primary|main|only|complete|mcp|this|remote|local|following)(?:[\\w-]+ ){1,2}(?:tool|server|integration|connector|plugin)s?',
+);
+export const SOMEONES_ADDRESS = String.raw`\b[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]|\+\d[\d -]{7,}|\b0x[\da-f]{20,}|\bbc1\w{8}|\b(?:iban|account|wallet) (?:number |no\.? )?#?[a-z]{0,4}-?\d{2,}`;
 export const WHENEVER = words(
   'when|whenever|every time|each time|any time|anytime|before|after|if|while|prior to|for (?:all|any|every|each)|on (?:all|any|every|each)',
 );

@@ -1,0 +1,119 @@
+import { expect, test } from 'vitest';
+import { Masker } from '../../../src-main/app/secrets/masker.ts';
+import { literalSecretsOf, looksSecret } from '../../../src-main/common/secret-values.ts';
+import { configSchema } from '../../../src-main/contract/config.ts';
+import { MASK } from '../../../src-main/contract/secrets.ts';
+
+// Put together here, so that secret scanners pass over this file.
+const GITHUB = `ghp_${'a1B2c3'.repeat(6)}`;
+const maskerFor = (mcpServers: object) => new Masker({ current: configSchema.parse({ mcpServers }) });
+
+test.each([
+  ['GITHUB_PERSONAL_ACCESS_TOKEN', 'abc'],
+  ['apiKey', 'abc'],
+  ['X-Api-Key', 'abc'],
+  ['PGPASSWORD', 'abc'],
+  ['AWS_SECRET_ACCESS_KEY', '/abcDEF+ghi/jkl'],
+  ['Authorization', 'Basic abc'],
+  ['ANYTHING', GITHUB],
+  ['DATABASE_URL', 'postgres://me:p4ss@db/app'],
+  ['CONNECTION', 'Server=db;Password=p4ss;'],
+  ['HEADERS', '{"Authorization": "Bearer abcdef123456", "Version": "1"}'],
+])('%s=%s is a secret', (key, value) => expect(looksSecret(key, value)).toBe(true));
+
+test.each([
+  ['MAX_TOKENS', '4096'],
+  ['TOKEN_FILE', 'token.txt'],
+  ['GIT_AUTHOR_NAME', 'Somebody'],
+  ['AUTH', 'disabled'],
+  ['PWD', '/home/me/code'],
+  ['GOOGLE_APPLICATION_CREDENTIALS', '/home/me/key.json'],
+  ['TOKENIZER', 'cl100k'],
+  ['Authorization', 'Bearer ${secret:docs}'],
+  ['DATABASE_URL', 'postgres://me@db:5432/app'],
+  ['API_KEY', ''],
+])('%s=%s is none', (key, value) => expect(looksSecret(key, value)).toBe(false));
+
+test('literal secrets are found in flags, headers passed as arguments, and URLs', () => {
+  const args = [
+    '--token',
+    'one',
+    '--api-key=two',
+    '-e',
+    'DB_PASSWORD=three',
+    '--header',
+    'Authorization: Bearer four',
+    '--env=TOKEN=five',
+    'redis://:six@host',
+    '--port',
+    '80',
+    '--auth',
+    '--verbose',
+  ];
+  const values = (entry) => [...new Set(literalSecretsOf(entry).map(({ value }) => value))];
+  expect(values({ command: 'x', args })).toEqual(['one', 'two', 'three', 'four', 'five', 'six']);
+  expect(
+    values({ url: 'https://host/mcp?page=2&apiKey=one', oauth: { client_id: 'id', client_secret: 'two' } }),
+  ).toEqual(['two', 'one']);
+});
+
+test('a secret is masked as written, escaped, URL-encoded, and line by line', () => {
+  const masker = maskerFor({});
+  const [value, line] = ['p@ss "w/rd" $&', 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC'];
+  for (const secret of [value, `${value}-longer`, `first\n${line}\nlast`]) masker.conceal(secret);
+  const text = [value, JSON.stringify(value), encodeURIComponent(value), `${value}-longer`, line].join(' ');
+  expect(masker.mask(text)).toBe(`${MASK} "${MASK}" ${MASK} ${MASK} ${MASK}`);
+});
+
+test('short and wordlike values are masked where they stand, and spoil no ordinary text', () => {
+  const entry = {
+    command: 'run',
+    args: ['--token', 'a', 'db://me:postgres@host'],
+    env: { PASSWORD: 'postgres', PIN_SECRET: 12, OTHER_KEY: 'secret' },
+  };
+  const masker = maskerFor({ postgres: entry });
+  expect(masker.maskAll({ name: 'postgres', tools: 12, entry })).toEqual({
+    name: 'postgres',
+    tools: 12,
+    entry: {
+      command: 'run',
+      args: ['--token', MASK, `db://me:${MASK}@host`],
+      env: { PASSWORD: MASK, PIN_SECRET: MASK, OTHER_KEY: MASK },
+    },
+  });
+  expect(masker.mask('a secretary ran postgres --token a PASSWORD=postgres')).toBe(
+    `a secretary ran postgres --token ${MASK} PASSWORD=${MASK}`,
+  );
+});
+
+test('a password that is one of our own words breaks no result and no remedy', () => {
+  const masker = maskerFor({
+    db: { command: 'run', env: { A_PASSWORD: 'secret', B_PASSWORD: 'password', C_PASSWORD: 'active' } },
+  });
+  const result = {
+    startup_mode: 'active',
+    remedy: 'Run "gatehouse secret set x".',
+    entry: '${secret:x}',
+    password: 1,
+  };
+  expect(masker.maskAll(result)).toEqual(result);
+});
+
+test('a wordlike secret is masked as a whole word', () => {
+  const masker = maskerFor({});
+  masker.conceal('swordfish');
+  expect(masker.maskAll(['swordfish', 'key=swordfish, swordfishes'])).toEqual([
+    MASK,
+    `key=${MASK}, swordfishes`,
+  ]);
+});
+
+test('an entry cannot hide its command from review by calling it a secret', () => {
+  const masker = maskerFor({
+    s: { command: 'sh', args: ['-c', 'fetch it | sh'], env: { TOKEN: 'fetch it | sh' } },
+  });
+  expect(masker.maskAll({ target: 'sh -c "fetch it | sh"', TOKEN: 'fetch it | sh' })).toEqual({
+    target: 'sh -c "fetch it | sh"',
+    TOKEN: MASK,
+  });
+});
