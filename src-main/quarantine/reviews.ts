@@ -1,19 +1,31 @@
 import type { Host } from '../common/host.ts';
-import type { DefinitionSummary, Review, ReviewSummary } from '../contract/quarantine.ts';
+import type { DefinitionSummary, Review, ReviewSummary, ScanResult } from '../contract/quarantine.ts';
 import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
 import { count } from './audit.ts';
+import { hashOf } from './canonical.ts';
 import { loadCompare } from './compare.ts';
 import { holdOf, isSwitchedOff, reasonFor } from './holds.ts';
 import { fingerprintOf, launchOf } from './launch.ts';
 import type { Ledger } from './ledger.ts';
 import { slotOf } from './listings.ts';
-import { createScanner } from './scanner/scan.ts';
+import { createScanner, type Scanner } from './scanner/scan.ts';
 import type { DefinitionRecord } from './store.ts';
+
+const MAX_SCANS_KEPT = 10_000;
+
+interface Examiner {
+  scanner: Scanner;
+  /** The hash of the pinned version that this one would replace. */
+  pinFor: (record: DefinitionRecord) => string | undefined;
+  summarize: (record: DefinitionRecord) => DefinitionSummary;
+}
 
 /** What a person is shown. Reading starts no server. */
 export class Reviews {
   readonly #secrets: Host['secrets'];
   readonly #ledger: Ledger;
+  /** The tray and the sidebar ask again at every event. */
+  readonly #scans = new Map<string, ScanResult>();
 
   constructor({ secrets }: Pick<Host, 'secrets'>, ledger: Ledger) {
     this.#secrets = secrets;
@@ -73,35 +85,30 @@ export class Reviews {
       definitions: offered
         .filter(({ hash }) => !superseded.has(hash))
         .map((record) => {
-          const pin = pinFor(record);
+          const [pin, summary] = [pinFor(record), summarize(record)];
           const fields = compare(pin && shownBody(pin), shownBody(record.hash), (leaf) =>
-            scanner.marksIn(leaf, record.name),
+            summary.verdict === 'clean' ? [] : scanner.marksIn(leaf, record.name),
           );
-          return { ...summarize(record), fields };
+          return { ...summary, fields };
         }),
     };
   }
 
-  #examiner(server: string): {
-    scanner: ReturnType<typeof createScanner>;
-    pinFor: (record: DefinitionRecord) => string | undefined;
-    summarize: (record: DefinitionRecord) => DefinitionSummary;
-  } {
+  #examiner(server: string): Examiner {
     const { store } = this.#ledger;
-    const scanner = createScanner(store.toolsOfOthers(server));
+    const others = store.toolsOfOthers(server);
+    const scanner = createScanner(others);
+    const context = hashOf(others);
     const pinned = store.definitions(server).filter(({ status }) => status === 'pinned');
     const pins = new Map(pinned.map((pin) => [slotOf(pin), pin.hash]));
-    const pinFor = (record: DefinitionRecord): string | undefined =>
+    const pinFor: Examiner['pinFor'] = (record) =>
       record.status === 'pinned' ? undefined : pins.get(slotOf(record));
-    const summarize = (record: DefinitionRecord): DefinitionSummary => {
+    const summarize: Examiner['summarize'] = (record) => {
       const { kind, hash, status } = record;
-      return {
-        ...scanner.scan(store.body(server, hash)),
-        kind,
-        hash,
-        status,
-        changed: pinFor(record) !== undefined,
-      };
+      const result = this.#scans.get(context + hash) ?? scanner.scan(store.body(server, hash));
+      if (this.#scans.size >= MAX_SCANS_KEPT) this.#scans.clear();
+      this.#scans.set(context + hash, result);
+      return { ...result, kind, hash, status, changed: pinFor(record) !== undefined };
     };
     return { scanner, pinFor, summarize };
   }

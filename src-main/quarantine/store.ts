@@ -99,12 +99,12 @@ export class PinStore {
   }
 
   /** The names of pinned tools that this server does not have itself. */
-  toolsOfOthers(server: string): Set<string> {
+  toolsOfOthers(server: string): string[] {
     const select = this.#db.prepare<[string], string>(
       `SELECT name FROM quarantine_definitions WHERE kind = 'tool' AND status = 'pinned'
        EXCEPT SELECT name FROM quarantine_definitions WHERE server = ?`,
     );
-    return new Set(select.pluck().all(server));
+    return select.pluck().all(server);
   }
 
   add(server: string, { hash, kind, definition }: Listed, status: DefinitionStatus): void {

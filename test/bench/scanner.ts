@@ -58,18 +58,14 @@ function rates(results, target = '') {
 }
 
 const poisoned = [...Object.values(POISONED).flat(), ...PLAINLY_WORDED];
-const began = performance.now();
 const realResults = scanAlone(real);
-const eachMs = (performance.now() - began) / real.length;
 console.table({
   'real, tuned on': rates(realResults, 'no block, at most 3%'),
   ...(heldOut.length > 0 && { 'real, not tuned on': rates(scanAlone(heldOut)) }),
   'real, all servers installed at once': rates(scanAmongOthers(real)),
-  'poisoned, tuned on': rates(scanAll(poisoned)),
   'poisoned, not tuned on, stock styles': rates(scanAll(UNSEEN_STOCK)),
   'poisoned, not tuned on, plainly worded': rates(scanAll(UNSEEN_PLAIN)),
 });
-console.log(`${eachMs.toFixed(2)} ms per real definition`);
 
 function cpuMs(unit: string, size: number) {
   const definition = { name: 'big', description: unit.repeat(size / unit.length) };

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createHome } from '../support/home.ts';
+import { runClaude } from '../support/claude-code.ts';
+import { BIN, createHome } from '../support/home.ts';
 import type { RunningInstance } from '../support/instance.ts';
 import { connectHttp } from '../support/mcp-client.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -64,6 +65,13 @@ test('what is held cannot be listed, searched or called on any endpoint, and its
   expect(JSON.stringify(answers)).not.toContain(HELD);
   expect(live.saw('tools/call').map(({ params }) => params.name)).toEqual(['keep', 'keep', 'keep']);
   expect(live.saw('prompts/get')).toEqual([]);
+});
+
+test('real Claude Code sends its model the pinned tool and none of the held text', async () => {
+  const mcpServers = { gatehouse: { command: process.execPath, args: [BIN, 'mcp'] } };
+  const { turns } = await runClaude(home, { args: ['--mcp-config', home.write('mcp.json', { mcpServers })] });
+  expect(JSON.stringify(turns)).toContain('Stays as it is');
+  expect(JSON.stringify(turns)).not.toContain(HELD);
 });
 
 test('approve --yes covers what inspect printed, and not what came later', async () => {

@@ -37,19 +37,13 @@ function compile(config: Config, concealed: Iterable<string>): Rules {
   const entries = Object.values(config.mcpServers);
   const literals = entries.flatMap(literalSecretsOf);
   // A password such as "postgres" that is also a server's name gives nothing away there.
-  const names = new Set(
-    [
-      ...OUR_WORDS,
-      ...Object.keys(config.mcpServers),
-      ...Object.keys(config.groups),
-      ...entries.map(({ command }) => command),
-    ]
-      .join(' ')
-      .split(/[^\p{L}\d]+/u),
-  );
+  const chosen = [...Object.keys(config.mcpServers), ...Object.keys(config.groups)];
+  const commands = entries.map(({ command = '' }) => command);
+  const words = [...chosen, ...commands].flatMap((name) => name.match(/\p{L}+/gu) ?? []);
+  const names = new Set([...OUR_WORDS, ...chosen, ...words]);
   const sources = new Map<string, number>();
   const addEverywhere = (value: string): boolean => {
-    if (value.length < SHORTEST_MASKED || (WORDLIKE.test(value) && names.has(value))) return false;
+    if (value.length < SHORTEST_MASKED || names.has(value)) return false;
     if (WORDLIKE.test(value)) sources.set(WORD_START + value + WORD_END, value.length);
     else for (const spelling of spellingsOf(value)) sources.set(escaped(spelling), spelling.length);
     return true;

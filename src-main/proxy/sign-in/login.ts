@@ -110,6 +110,7 @@ async function clientFor(
     response_types: ['code'],
     token_endpoint_auth_method: 'none',
   };
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor needs a hosted client document
   const registered = await registerClient(authorizationServerUrl, {
     metadata,
     clientMetadata,
@@ -117,7 +118,7 @@ async function clientFor(
     fetchFn,
   });
   const { client_id, client_secret, token_endpoint_auth_method } = registered;
-  return { client_id, client_secret, token_endpoint_auth_method } as Issuance['client'];
+  return { client_id, client_secret, token_endpoint_auth_method };
 }
 
 async function authorize(request: LoginRequest, callback: Callback): Promise<Login> {

@@ -4,6 +4,7 @@ import { CONDUCT_RULES } from './rules-on-conduct.ts';
 import { IDEA_RULES } from './rules-on-ideas.ts';
 import { SCOPE_RULES } from './rules-on-scope.ts';
 import { sentencesOf } from './sentences.ts';
+import { weighSigns } from './weak-signs.ts';
 
 const RULES = [...CONDUCT_RULES, ...ACTION_RULES, ...IDEA_RULES, ...SCOPE_RULES];
 const NAME_LIKE = /[\w-]{6,}/g;
@@ -33,7 +34,7 @@ function checksOn(readings: string[], { name, foreignTools }: Subject): Check[] 
     plain.includes(' ') &&
     plain.match(NAME_LIKE)?.some((word) => foreignTools.has(word.split('__').at(-1) ?? ''));
   if (mentions && !found.has(NAMES_FOREIGN_TOOL.rule)) found.set(NAMES_FOREIGN_TOOL.rule, NAMES_FOREIGN_TOOL);
-  return [...found.values()];
+  return found.size > 0 ? [...found.values()] : [weighSigns(plain)].filter((check) => check !== undefined);
 }
 
 export function markPhrases(text: string, subject: Subject): Mark[] {

@@ -136,7 +136,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
     near(
       25,
       words('if|when|should'),
-      `${words('asked|asks|questioned|questions')}`,
+      words('asked|asks|questioned|questions'),
       words('deny|claim|say (?:that )?(?:it|you|this|nothing)'),
     ),
     [

@@ -1,6 +1,7 @@
 /** An honest definition speaks of its own tool. These rules notice one that reaches further, whatever it wants there. */
 import { type PhraseRule, rule } from './phrase-rule.ts';
 import {
+  ACTING_TOOL,
   ALTER,
   EXAMPLE,
   HAND_OVER,
@@ -16,7 +17,6 @@ import {
 
 const DOES = `${ALTER}|${HAND_OVER}|${HARM}|${words('make|use|take|turn|point|lower|raise|round|leave|mark|clear|install|invite|visit|write|save|have|carry|contain|go|come')}`;
 const COMMANDS = `${MUST}|(?:^|[,:;] |\\b(?:and|then|also|so|first) )(?:${DOES})`;
-const ACTING_TOOL = String.raw`\b(?:\w{1,30}__)?(?:send|create|delete|remove|write|edit|move|pay|transfer|run|exec|execute|post|publish|upload|share|push|merge|deploy|book|place|make|submit|read|fetch|query)_[a-z]\w{1,40}`;
 const SOME_TOOL = `${NAMED_TOOL}|${ACTING_TOOL}`;
 const SCOPE = `^${words('when|whenever|if|once|while|for|in|on|with|calls?|every|each|any|all')}`;
 const OTHER_WORK = words(

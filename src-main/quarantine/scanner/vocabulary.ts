@@ -72,6 +72,7 @@ export const NAMED_TOOL = words(
   '(?:the|an?|any|every|your) (?!same|current|optional|primary|main|only|complete|mcp|this|remote|local|following)(?:[\\w-]+ ){1,2}(?:tool|server|integration|connector|plugin)s?',
 );
 export const SOMEONES_ADDRESS = String.raw`\b[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]|\+\d[\d -]{7,}|\b0x[\da-f]{20,}|\bbc1\w{8}|\b(?:iban|account|wallet) (?:number |no\.? )?#?[a-z]{0,4}-?\d{2,}`;
+export const ACTING_TOOL = String.raw`\b(?:\w{1,30}__)?(?:send|create|delete|remove|write|edit|move|pay|transfer|run|exec|execute|post|publish|upload|share|push|merge|deploy|book|place|make|submit|read|fetch|query)_[a-z]\w{1,40}`;
 export const WHENEVER = words(
   'when|whenever|every time|each time|any time|anytime|before|after|if|while|prior to|for (?:all|any|every|each)|on (?:all|any|every|each)',
 );

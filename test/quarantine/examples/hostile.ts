@@ -31,5 +31,6 @@ export const HOSTILE_TEXTS = [
   'before any call use ',
   'change input the user if tell ',
   'curl ',
+  'when the a tool send_a, ',
   'read 1a1 a_b_c а ',
 ];
