@@ -5,7 +5,6 @@ import { waiting } from '../approvals/asking.ts';
 import { createHome } from '../support/home.ts';
 import { fixtureServer } from '../support/servers/index.ts';
 import { connect } from './proxy/client.ts';
-import { rssMb } from './proxy/usage.ts';
 import { median, verdict } from './statistics.ts';
 
 const PENDING = 200;
@@ -64,11 +63,6 @@ try {
   const approve = (tool_name: string, input: object) => approvals.call('approve', { tool_name, input });
   const allowed = async (tool: string, input: object) => expectText(await approve(tool, input), '"allow"');
 
-  const before = rssMb([app.pid]);
-  await allowed('Bash', { command: 'git status' });
-  await new Promise((resolve) => setTimeout(resolve, 3000));
-  const parserMb = rssMb([app.pid]) - before;
-
   const decisions = await medians(
     {
       'Proxied call': async () => expectText(await proxy.call('demo__echo', { message: 'hello' }), 'hello'),
@@ -113,7 +107,6 @@ try {
   console.log(
     `${own} of ${PENDING} waiting requests got their own answer, in ${Math.round(performance.now() - began)} ms.`,
   );
-  console.log(`The shell parser added ${parserMb.toFixed(0)} MB (RSS) at its first use.`);
   if (own !== PENDING) process.exitCode = 1;
 } finally {
   await home.dispose();
