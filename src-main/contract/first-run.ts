@@ -41,8 +41,8 @@ export type FirstRunChoices = z.infer<typeof choicesSchema>;
 
 export interface FirstRunPreview {
   claude: ClaudePreview;
-  /** The chosen servers, which `configFile` gains. */
-  servers: FoundServer[];
+  /** The chosen servers of other clients, which `configFile` gains as well. */
+  copies: FoundServer[];
   configFile: string;
 }
 

@@ -4,12 +4,11 @@
   import { Card, LineDiff } from '../ui/index.ts';
 
   let { preview, choices }: { preview: FirstRunPreview; choices: FirstRunChoices } = $props();
-  const { claude, servers, configFile } = $derived(preview);
+  const { claude, copies, configFile } = $derived(preview);
   const lines = $derived(
     [
       ...claude.summary,
-      servers.length > 0 &&
-        `Add ${plural(servers.length, 'server')} to ${configFile}, and start each once to show you its tools`,
+      choices.servers.length > 0 && 'Start each chosen server once, to show you its tools',
       choices.launchAtLogin && 'Add Gatehouse to the programs that start at login',
     ].filter((line) => line !== false),
   );
@@ -31,6 +30,13 @@
   {/if}
 </Card>
 {#each claude.files as { file, diff } (file)}<LineDiff title={file} patch={diff} />{/each}
+{#if copies.length > 0}
+  <LineDiff
+    title="{configFile} also gains"
+    before=""
+    after={copies.map(({ name, client, target }) => `${name}, from ${client}: ${target}\n`).join('')}
+  />
+{/if}
 
 <style>
   ul {

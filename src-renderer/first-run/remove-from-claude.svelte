@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { ClaudeEdit } from '../../src-main/contract/claude-edits.ts';
   import type { ClaudePreview } from '../../src-main/contract/claude.ts';
+  import PreviewDialog from '../claude/preview-dialog.svelte';
   import { call, toast } from '../lib/index.ts';
-  import { Button, Dialog, LineDiff } from '../ui/index.ts';
+  import { Button } from '../ui/index.ts';
 
   const edits: ClaudeEdit[] = [{ action: 'release_all' }, { action: 'disconnect' }];
   let preview = $state.raw<ClaudePreview>();
@@ -23,17 +24,11 @@
 <Button onclick={ask}>Remove Gatehouse from Claude…</Button>
 
 {#if preview}
-  <Dialog
+  <PreviewDialog
     title="Remove Gatehouse from Claude?"
     confirm="Remove"
-    danger
-    wide
+    {preview}
     onconfirm={remove}
     onclose={() => (preview = undefined)}
-  >
-    <p>
-      Claude gets its servers back as they were, and our hooks and rules go. Your memories and history stay.
-    </p>
-    {#each preview.files as { file, diff } (file)}<LineDiff title={file} patch={diff} />{/each}
-  </Dialog>
+  />
 {/if}

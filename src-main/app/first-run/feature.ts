@@ -12,7 +12,7 @@ type FirstRunHost = Pick<Host, 'call' | 'config' | 'paths' | 'state'>;
 
 interface Plan {
   edits: ClaudeEdit[];
-  servers: FoundServer[];
+  copies: FoundServer[];
 }
 
 async function plan(host: FirstRunHost, choices: FirstRunChoices): Promise<Plan> {
@@ -30,17 +30,16 @@ async function plan(host: FirstRunHost, choices: FirstRunChoices): Promise<Plan>
   const { approvals, askAlways, memory } = choices;
   const edits = adopted.map(({ reference }): ClaudeEdit => ({ action: 'adopt', ...reference }));
   if (chosen.size > 0 || approvals || memory) {
-    const proxy = copies.length > 0;
     edits.push({
       action: 'connect',
-      proxy,
+      servers: copies.map(({ name }) => name),
       approvals,
       memory,
       ask_rules: true,
       default_mode: approvals && askAlways,
     });
   }
-  return { edits, servers: [...adopted.map(({ found }) => found), ...copies] };
+  return { edits, copies };
 }
 
 export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof firstRunOperations> } {
@@ -50,7 +49,7 @@ export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof 
   let undoSteps: ((caller: Caller) => Promise<unknown>)[] = [];
 
   async function copyServers(copies: FoundServer[], caller: Caller): Promise<void> {
-    const pick = copies.map(({ id }) => ({ id }));
+    const pick = copies.map(({ id, name }) => ({ id, name }));
     const { added } = await call('import.apply', { clients: OTHER_CLIENTS, pick }, caller);
     for (const name of added) undoSteps.push((by) => call('server.remove', { name }, by));
   }
@@ -81,16 +80,15 @@ export function createFirstRun(host: FirstRunHost): { handlers: Handlers<typeof 
         };
       },
       'firstRun.preview': async (choices) => {
-        const { edits, servers } = await plan(host, choices);
+        const { edits, copies } = await plan(host, choices);
         return {
           claude: await call('claude.preview', { edits }),
-          servers,
+          copies,
           configFile: host.paths.config,
         };
       },
       'firstRun.apply': async ({ expect, ...choices }, caller) => {
-        const { edits, servers } = await plan(host, choices);
-        const copies = servers.filter(({ way }) => way === 'copy');
+        const { edits, copies } = await plan(host, choices);
         const before = serverNames();
         // First, as it alone can refuse because a file has changed since the preview.
         const { id } = await call('claude.apply', { edits, expect }, caller);

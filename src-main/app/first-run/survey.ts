@@ -77,9 +77,9 @@ export async function findServers({ call, paths }: SurveyHost): Promise<Findings
   ];
   // Folders of one repository share their local servers.
   const adoptable = [...new Map(all.map((server) => [server.found.id, server])).values()];
-  const inClaude = new Set(adoptable.map(({ found }) => found.target));
+  const inClaude = new Set(adoptable.flatMap(({ found }) => [found.name, found.target]));
   const copyable = (others?.candidates ?? [])
     .flatMap(asCopyable)
-    .filter(({ target }) => !inClaude.has(target));
+    .filter(({ name, target }) => !inClaude.has(name) && !inClaude.has(target));
   return { adoptable, copyable, problems: [...problems.values()] };
 }
