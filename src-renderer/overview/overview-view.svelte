@@ -54,7 +54,9 @@
     {:else if calls === 0 && !claudeUsesUs}
       <Notice title="Claude Code does not use these servers yet.">
         Connect it once, and every terminal shares them.
-        {#snippet actions()}<Button onclick={() => go({ view: 'claude' })}>Open Claude</Button>{/snippet}
+        {#snippet actions()}<Button onclick={() => go({ view: 'claude', item: 'connect' })}>
+            Connect
+          </Button>{/snippet}
       </Notice>
     {/if}
 

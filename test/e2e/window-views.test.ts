@@ -53,7 +53,7 @@ describe.skipIf(lacksDesktop())('the window, in a home in daily use', () => {
     const items = page.getByRole('listitem');
     await see(items.first()).toContainText('2 requests wait');
     await see(items.filter({ hasText: 'analytics' }).getByRole('button')).toHaveText('Sign in');
-    await see(items.filter({ hasText: 'orders-db' }).getByRole('button')).toHaveText('Enable');
+    await see(items.filter({ hasText: 'orders-db' }).getByRole('button')).toHaveText(['Show log', 'Enable']);
     await see(page.getByRole('link', { name: 'Review' })).toContainText('2');
 
     await desktop.api('server.disable', { name: 'analytics' });
