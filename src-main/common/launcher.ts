@@ -1,9 +1,9 @@
 // Claude's config names these scripts, so it never has to change when Gatehouse is updated or moved.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { writeFileSync } from 'atomically';
 import { type Invocation, ownCommandLine } from './desktop-launch.ts';
 import type { Paths } from './paths.ts';
+import { replaceFile } from './replace-file.ts';
 
 export type { Invocation };
 
@@ -57,8 +57,7 @@ export function batchLauncher({ command, args }: Invocation, variables: Record<s
 }
 
 function writeIfChanged(file: string, script: string): void {
-  if (!existsSync(file) || readFileSync(file, 'utf8') !== script)
-    writeFileSync(file, script, { mode: 0o700 });
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== script) replaceFile(file, script, { mode: 0o700 });
 }
 
 /** Points the launcher at this copy of Gatehouse. */

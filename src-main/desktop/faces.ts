@@ -38,10 +38,12 @@ export function desktopControls(window: MainWindow, loginItem: LoginItem): Deskt
   };
 }
 
-async function confirmQuit({ host }: Instance): Promise<void> {
+async function confirmQuit({ host }: Instance, window: MainWindow): Promise<void> {
   const { warning } = await host.call('desktop.quitWarning', {});
   if (warning) {
-    const { response } = await dialog.showMessageBox({
+    // On macOS a dialog with no window blocks the process, and with it every client's calls.
+    if (process.platform === 'darwin') window.show();
+    const question: Electron.MessageBoxOptions = {
       type: 'warning',
       title: 'Gatehouse',
       message: 'Quit Gatehouse?',
@@ -50,7 +52,11 @@ async function confirmQuit({ host }: Instance): Promise<void> {
       defaultId: 0,
       cancelId: 0,
       noLink: true,
-    });
+    };
+    const parent = process.platform === 'darwin' ? window.current : undefined;
+    const { response } = await (parent
+      ? dialog.showMessageBox(parent, question)
+      : dialog.showMessageBox(question));
     if (response === 0) return;
   }
   app.quit();
@@ -63,7 +69,7 @@ export function attachFaces(instance: Instance, window: MainWindow, missed: Gate
 
   async function run(action: Action, face: Face): Promise<void> {
     if ('show' in action) window.show(action.show);
-    else if ('quit' in action) await confirmQuit(instance);
+    else if ('quit' in action) await confirmQuit(instance, window);
     else await host.call(action.call, action.input, { face });
   }
 

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { writeFileSync } from 'atomically';
 import type { LoginItem } from '../../app/system/feature.ts';
 import type { Invocation } from '../../common/desktop-launch.ts';
+import { replaceFile } from '../../common/replace-file.ts';
 import { readTextIfExists } from '../../common/text-file.ts';
 
 const escapeValue = (value: string): string => value.replaceAll('\\', '\\\\').replaceAll('\n', '\\n');
@@ -41,7 +41,7 @@ export function autostartEntry(configHome: string, app: Invocation): LoginItem {
         `Exec=${execLine(app)}`,
         'Terminal=false',
       ];
-      writeFileSync(file, `${lines.join('\n')}\n`, { mode: 0o644 });
+      replaceFile(file, `${lines.join('\n')}\n`, { mode: 0o644 });
     },
   };
 }
