@@ -87,7 +87,7 @@
     background: var(--surface);
   }
   table {
-    width: auto;
+    width: 100%;
     border-collapse: separate;
     border-spacing: 0;
   }
@@ -108,6 +108,7 @@
   }
   th:first-child {
     left: 0;
+    width: 220px;
     padding-inline: var(--space-5);
     text-align: left;
   }

@@ -81,8 +81,8 @@
   {/if}
   <Field
     inline
-    label="Off everywhere"
-    hint="Denies this name in every project, through deniedMcpServers in your settings."
+    label="Block in every project"
+    hint="Turns it off everywhere, through deniedMcpServers in your settings."
   >
     {#snippet children(control)}
       <Switch

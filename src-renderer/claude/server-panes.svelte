@@ -145,18 +145,18 @@
               <div class="row">
                 <strong class="truncate">{server.name}</strong>
                 {#if server.adopted_as !== null}<Badge tone="ok">Adopted</Badge>{/if}
-                {#if isStaged(server)}<Badge tone="accent">Staged</Badge>{/if}
               </div>
               <div class="row">
                 <Status {...stateOf(server)} />
+                {#if isStaged(server)}<Badge tone="accent">Staged</Badge>{/if}
                 <span class="grow muted small truncate">
                   {cost ? `${formatCompact(cost.tokens)} tokens` : ''}
                 </span>
-                <Badge title={KINDS[server.kind].reach}>
-                  {KINDS[server.kind].word}{server.transport === 'stdio' ? '' : ' · remote'}
-                </Badge>
               </div>
             </div>
+            <Badge title={KINDS[server.kind].reach}>
+              {KINDS[server.kind].word}{server.transport === 'stdio' ? '' : ' · remote'}
+            </Badge>
             {#if project !== undefined}
               <Switch
                 label="Load {server.name}"
