@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff';
 import type { Field, Span } from '../contract/quarantine.ts';
 import { type Leaf, leavesOf } from './fields.ts';
 import type { Mark } from './scanner/marks.ts';
@@ -5,8 +6,6 @@ import type { Mark } from './scanner/marks.ts';
 /** Past this many edits a diff takes long and reads worse than the two texts whole. */
 const MAX_EDITS = 400;
 const WORD = /[\p{L}\p{N}_]+|\s+|./gsu;
-
-export type Compare = (before: unknown, after: unknown, marksIn?: (leaf: Leaf) => Mark[]) => Field[];
 
 /** Cuts spans where findings begin and end. Marks are offsets into the new text, in order. */
 function withFindings(spans: Span[], marks: Mark[]): Span[] {
@@ -37,40 +36,40 @@ function byIdentity(value: unknown): Map<string, Leaf> {
   );
 }
 
-/** Gives the function that lays a value out as fields, word by word against `before` if there is one. */
-export async function loadCompare(): Promise<Compare> {
-  const { diffArrays } = await import('diff');
+function diffWords(before: string, after: string): Span[] {
+  const changes = diffArrays(before.match(WORD) ?? [], after.match(WORD) ?? [], {
+    maxEditLength: MAX_EDITS,
+  });
+  const spans = changes?.map(({ value, added, removed }): Span => {
+    const text = value.join('');
+    return added || removed ? { text, change: added ? 'added' : 'removed' } : { text };
+  });
+  return (
+    spans ?? [
+      { text: before, change: 'removed' },
+      { text: after, change: 'added' },
+    ]
+  );
+}
 
-  function diffWords(before: string, after: string): Span[] {
-    const changes = diffArrays(before.match(WORD) ?? [], after.match(WORD) ?? [], {
-      maxEditLength: MAX_EDITS,
-    });
-    const spans = changes?.map(({ value, added, removed }): Span => {
-      const text = value.join('');
-      return added || removed ? { text, change: added ? 'added' : 'removed' } : { text };
-    });
-    return (
-      spans ?? [
-        { text: before, change: 'removed' },
-        { text: after, change: 'added' },
-      ]
-    );
-  }
-
-  return (before, after, marksIn = () => []) => {
-    const current = byIdentity(after);
-    const previous = before === undefined ? current : byIdentity(before);
-    const labelOf = ({ path, role }: Leaf): string => (role === 'value' ? path : `${path} (key)`);
-    const present = [...current].flatMap(([identity, leaf]): Field[] => {
-      const marks = marksIn(leaf);
-      if (leaf.role === 'plain_key' && marks.length === 0) return [];
-      const old = previous.get(identity);
-      const spans: Span[] = old ? diffWords(old.text, leaf.text) : [{ text: leaf.text, change: 'added' }];
-      return [{ path: labelOf(leaf), spans: withFindings(spans, marks) }];
-    });
-    const removed = [...previous]
-      .filter(([identity, { role }]) => role !== 'plain_key' && !current.has(identity))
-      .map(([, leaf]): Field => ({ path: labelOf(leaf), spans: [{ text: leaf.text, change: 'removed' }] }));
-    return [...present, ...removed];
-  };
+/** Lays a value out as fields, word by word against `before` if there is one. */
+export function compare(
+  before: unknown,
+  after: unknown,
+  marksIn: (leaf: Leaf) => Mark[] = () => [],
+): Field[] {
+  const current = byIdentity(after);
+  const previous = before === undefined ? current : byIdentity(before);
+  const labelOf = ({ path, role }: Leaf): string => (role === 'value' ? path : `${path} (key)`);
+  const present = [...current].flatMap(([identity, leaf]): Field[] => {
+    const marks = marksIn(leaf);
+    if (leaf.role === 'plain_key' && marks.length === 0) return [];
+    const old = previous.get(identity);
+    const spans: Span[] = old ? diffWords(old.text, leaf.text) : [{ text: leaf.text, change: 'added' }];
+    return [{ path: labelOf(leaf), spans: withFindings(spans, marks) }];
+  });
+  const removed = [...previous]
+    .filter(([identity, { role }]) => role !== 'plain_key' && !current.has(identity))
+    .map(([, leaf]): Field => ({ path: labelOf(leaf), spans: [{ text: leaf.text, change: 'removed' }] }));
+  return [...present, ...removed];
 }

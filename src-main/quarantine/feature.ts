@@ -20,7 +20,7 @@ export function createQuarantine(
   const ledger = new Ledger(host);
   const reviews = new Reviews(host, ledger);
   const decisions = new Decisions(host.config, ledger, reviews);
-  const reviewOf = (name: string): Promise<Review> => reviews.full(name, decisions.entryOf(name));
+  const reviewOf = (name: string): Review => reviews.full(name, decisions.entryOf(name));
 
   function isWaiting(name: string): boolean {
     const entry = own(host.config.current.mcpServers, name);

@@ -3,7 +3,7 @@ import type { DefinitionSummary, Review, ReviewSummary, ScanResult } from '../co
 import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
 import { count } from './audit.ts';
 import { hashOf } from './canonical.ts';
-import { loadCompare } from './compare.ts';
+import { compare } from './compare.ts';
 import { holdOf, isSwitchedOff, reasonFor } from './holds.ts';
 import { fingerprintOf, launchOf } from './launch.ts';
 import type { Ledger } from './ledger.ts';
@@ -66,9 +66,7 @@ export class Reviews {
     };
   }
 
-  async full(name: string, entry: ServerEntry): Promise<Review> {
-    // Read in one go after this, so that nothing changes halfway.
-    const compare = await loadCompare();
+  full(name: string, entry: ServerEntry): Review {
     const { store } = this.#ledger;
     const { offered, ...standing } = this.standing(name, entry);
     const { scanner, pinFor, summarize } = this.#examiner(name);

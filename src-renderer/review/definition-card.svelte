@@ -81,6 +81,7 @@
   ul {
     margin: 0;
     padding-left: var(--space-4);
+    list-style: disc;
   }
   summary {
     cursor: pointer;

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { withFileLock } from '../../common/file-lock.ts';
 import { parseJsonc } from '../../common/jsonc.ts';
+import { PRIVATE_FILE, replaceFile } from '../../common/replace-file.ts';
 import { readTextIfExists } from '../../common/text-file.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { SecretStore } from './store.ts';
@@ -32,7 +32,7 @@ export function createFileStore(file: string): SecretStore {
       change(values);
       const secrets = [...values].map(([name, value]) => ({ name, value }));
       if (secrets.length === 0) rmSync(file, { force: true });
-      else writeFileSync(file, `${JSON.stringify({ version: 1, secrets }, null, 2)}\n`, { mode: 0o600 });
+      else replaceFile(file, `${JSON.stringify({ version: 1, secrets }, null, 2)}\n`, { mode: PRIVATE_FILE });
     });
   }
 
