@@ -62,19 +62,20 @@
           </Button>{/if}
       {/snippet}
       {#each PARTS as [part, title, text] (part)}
+        {const verb = $derived(part === 'ask_rules' ? 'Add' : 'Connect')}
         <div class="row">
           <div class="grow">
             <strong>{title}</strong>
             <p class="muted small">{text}</p>
           </div>
           {#if connected[part]}
-            <Status level="ok" word="Connected" />
+            <Status level="ok" word="{verb}ed" />
           {:else}
             <Button
-              aria-label="Connect {title}"
-              onclick={() => propose('Connect', { action: 'connect', [part]: true })}
+              aria-label="{verb} {title}"
+              onclick={() => propose(verb, { action: 'connect', [part]: true })}
             >
-              Connect
+              {verb}
             </Button>
           {/if}
         </div>

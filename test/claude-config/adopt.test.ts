@@ -10,6 +10,7 @@ import {
   snapshot,
   stub,
   USER,
+  WAIT_FOR_SERVERS,
   writeGlobal,
 } from '../support/claude-files.ts';
 import { useTool } from '../support/mock-anthropic.ts';
@@ -37,7 +38,7 @@ test('an adopted server behaves as before, and release restores its text with Ga
   const { toolResults } = await runClaude(home, {
     script: [useTool(tool, {})],
     args: ['--allowedTools', tool],
-    env: { WORD: 'word' },
+    env: { ...WAIT_FOR_SERVERS, WORD: 'word' },
   });
   expect(JSON.parse(toolResults[0].content[0].text)).toMatchObject({
     cwd: home.project,
@@ -148,6 +149,7 @@ test('real Claude Code takes what connect registers, and disconnect removes it a
   const running = runClaude(home, {
     script: [useTool('Bash', { command: 'gatehouse status' })],
     args: ['--allowedTools', 'Bash'],
+    env: WAIT_FOR_SERVERS,
   });
   await expect.poll(() => app.api('approval.list'), { timeout: 60_000 }).toMatchObject([{ tool: 'Bash' }]);
   await app.api('approval.answer', { id: (await app.api('approval.list'))[0].id, decision: 'deny' });

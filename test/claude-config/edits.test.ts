@@ -13,6 +13,7 @@ import {
   snapshot,
   stub,
   USER,
+  WAIT_FOR_SERVERS,
   writeGlobal,
 } from '../support/claude-files.ts';
 import type { Home } from '../support/home.ts';
@@ -28,12 +29,12 @@ async function loadedByClaude(home: Home, cwd?: string) {
     .sort();
 }
 
-async function contextOf(home: Home, server: string, env = {}) {
+async function contextOf(home: Home, server: string) {
   const tool = `mcp__${server}__context`;
   const { toolResults } = await runClaude(home, {
     script: [useTool(tool, {})],
     args: ['--allowedTools', tool],
-    env,
+    env: WAIT_FOR_SERVERS,
   });
   return JSON.parse(toolResults[0].content[0].text);
 }
