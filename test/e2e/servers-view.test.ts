@@ -1,6 +1,9 @@
 import { expect as expectPage, type Page } from '@playwright/test';
+import { chmodSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { MASK } from '../../src-main/contract/secrets.ts';
+import { startOAuthServer } from '../proxy/sign-in/oauth-server.ts';
 import { type Desktop, lacksDesktop, launchDesktop } from '../support/desktop.ts';
 import { createHome } from '../support/home.ts';
 import { connectHttp } from '../support/mcp-client.ts';
@@ -32,7 +35,11 @@ describe.skipIf(lacksDesktop())('the Servers view', () => {
     const definitions = home.write('definitions.json', {
       tools: [{ name: MARKUP, description: `<b>${MARKUP}</b>`, inputSchema: { type: 'object' } }],
     });
+    // The test follows the sign-in link itself, so no browser of this machine may open it.
+    chmodSync(home.write('bin/xdg-open', '#!/bin/sh\n'), 0o755);
+    home.env.PATH = path.join(home.root, 'bin') + path.delimiter + home.env.PATH;
     home.writeConfig({
+      secret_store: 'file',
       mcpServers: {
         everything: officialServer('everything'),
         broken: fixtureServer(['--mode=exit'], { auto_disable_threshold: 1 }),
@@ -170,6 +177,32 @@ describe.skipIf(lacksDesktop())('the Servers view', () => {
     await button('Import 1 server').click();
     await see(row('one')).toContainText('Quarantined');
     expect(entry('two')).toBeUndefined();
+  });
+
+  test('removing a server that Claude reaches through Gatehouse warns of it', async () => {
+    home.write('home/.claude.json', { mcpServers: { ledger: { command: 'ledger-mcp' } } });
+    await desktop.api('claude.apply', {
+      edits: [{ action: 'adopt', project: home.project, name: 'ledger' }],
+    });
+    await open('ledger');
+    await button('Remove server').click();
+    await see(dialog()).toContainText('Claude reaches “ledger” through this server');
+    await page.keyboard.press('Enter');
+    await see(dialog()).toHaveCount(0);
+    expect(entry('ledger')).toBeDefined();
+  });
+
+  test('the sign-in button connects a server behind OAuth', async () => {
+    const { url } = await startOAuthServer(home);
+    await desktop.api('server.add', { name: 'locked', entry: { url }, trust: true });
+    await open('locked');
+    await button('Sign in').click();
+    await fetch((await page.getByRole('link', { name: 'Open the sign-in page' }).getAttribute('href'))!);
+    await see(row('locked')).toContainText('Connected');
+
+    await page.getByRole('tab', { name: 'Settings' }).click();
+    await button('Sign out').click();
+    await see(row('locked')).toContainText('Needs sign-in');
   });
 
   test('the list works from the keyboard', async () => {
