@@ -2,7 +2,6 @@
 import { randomUUID } from 'node:crypto';
 import http from 'node:http';
 import net from 'node:net';
-import { text } from 'node:stream/consumers';
 import { type Failure, fromFailure, GatehouseError } from '../contract/errors.ts';
 import { type EndpointFile, readEndpointFile } from './endpoint-file.ts';
 import { proof, PROOF_HEADER, PROOF_PATH, PROOF_SCHEME } from './instance-proof.ts';
@@ -19,6 +18,15 @@ export interface ProvenConnection {
 
 function responseTo(request: http.ClientRequest): Promise<http.IncomingMessage> {
   return new Promise((resolve, reject) => request.on('response', resolve).on('error', reject));
+}
+
+/** The first use of `stream/consumers` would add a twentieth to a hook command's time. */
+function bodyOf(response: http.IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let body = '';
+    response.setEncoding('utf8').on('data', (chunk: string) => (body += chunk));
+    response.on('end', () => resolve(body)).on('error', reject);
+  });
 }
 
 /** Resolves to undefined when no instance runs, or when something else answers on its port. */
@@ -47,7 +55,7 @@ export async function connectToInstance(paths: Paths): Promise<ProvenConnection 
     connection.close();
     return undefined;
   }
-  await text(response);
+  await bodyOf(response);
   return connection;
 }
 
@@ -67,7 +75,7 @@ export async function postJson(
     const response = await responseTo(
       connection.request(path, { method: 'POST', headers }).end(JSON.stringify(body)),
     );
-    const answer: unknown = JSON.parse(await text(response));
+    const answer: unknown = JSON.parse(await bodyOf(response));
     if (response.statusCode === 200) return answer;
     throw fromFailure((answer as { error: Failure }).error);
   } catch (error) {
