@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { writeFileSync } from 'atomically';
+
 import { type FSWatcher, watch } from 'chokidar';
 import { withFileLock } from '../common/file-lock.ts';
 import type { ConfigStore, Host, Lifecycle } from '../common/host.ts';
 import { editJson } from '../common/json-edit.ts';
+import { PRIVATE_FILE, replaceFile } from '../common/replace-file.ts';
 import { readTextIfExists } from '../common/text-file.ts';
 import { type Config, configSchema, type JsonChange } from '../contract/config.ts';
 import { type Failure, GatehouseError, messageOf, toFailure } from '../contract/errors.ts';
@@ -33,10 +34,8 @@ export class FileConfigStore implements ConfigStore, Lifecycle {
 
   start(): void {
     const { paths, log } = this.#host;
-    if (!existsSync(paths.config)) writeFileSync(paths.config, NEW_CONFIG, { mode: 0o600 });
-    writeFileSync(path.join(paths.home, SCHEMA_FILE), JSON.stringify(configJsonSchema(), null, 2), {
-      fsync: false,
-    });
+    if (!existsSync(paths.config)) replaceFile(paths.config, NEW_CONFIG, { mode: PRIVATE_FILE });
+    this.#keep(path.join(paths.home, SCHEMA_FILE), JSON.stringify(configJsonSchema(), null, 2));
     this.#keepLastGood();
     const reloadSoon = (): void => {
       clearTimeout(this.#settling);
@@ -64,7 +63,7 @@ export class FileConfigStore implements ConfigStore, Lifecycle {
       } catch (error) {
         throw new GatehouseError('invalid_input', messageOf(error), 'Nothing was saved. Use a valid value.');
       }
-      if (after !== found) writeFileSync(file, after, found === undefined ? { mode: 0o600 } : {});
+      if (after !== found) replaceFile(file, after, { modeIfNew: PRIVATE_FILE });
       this.#reload();
     });
   }
@@ -114,10 +113,15 @@ export class FileConfigStore implements ConfigStore, Lifecycle {
   }
 
   #keepLastGood(): void {
+    if (this.#text) this.#keep(this.#lastGoodFile, this.#text);
+  }
+
+  /** Writes a file that we can do without. */
+  #keep(file: string, text: string): void {
     try {
-      if (this.#text) writeFileSync(this.#lastGoodFile, this.#text, { mode: 0o600, fsync: false });
+      if (readTextIfExists(file) !== text) replaceFile(file, text, { mode: PRIVATE_FILE });
     } catch (error) {
-      this.#host.log.error('Cannot keep a copy of config.json', error);
+      this.#host.log.error(`Cannot write ${file}`, error);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { writeLauncher } from '../common/launcher.ts';
 import { resolvePaths } from '../common/paths.ts';
+import { clearStartFailure, recordStartFailure } from '../common/start-failure.ts';
 import { createHome } from './core.ts';
 import { lockHome } from './instance-lock.ts';
 import { createServices, type Services } from './services.ts';
@@ -29,8 +30,10 @@ export async function startInstance(env: NodeJS.ProcessEnv, shell: Shell): Promi
     await services.start();
   } catch (error) {
     await stop();
+    recordStartFailure(paths, error);
     throw error;
   }
+  clearStartFailure(paths);
   const { host, dispatch } = services;
   // One bug must not take every client's servers down with it.
   process.on('uncaughtException', (error) => host.log.error('Uncaught exception', error));

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import path from 'node:path';
 
 const SHELL_TIMEOUT_MS = 5000;
-const MARK = '__GATEHOUSE_PATH__';
+const MARK = '__GATEHOUSE_ENV__';
 
 /** Variables that are Gatehouse's own, or that would make a child Electron program act as Node. */
 const OURS = /^(DISCORD_TOKEN|ELECTRON_RUN_AS_NODE|GATEHOUSE_(?!HOME$).*)$/;
@@ -15,31 +15,34 @@ export function withoutOurVariables(env: NodeJS.ProcessEnv): Record<string, stri
   );
 }
 
-function askLoginShell(env: Record<string, string>): Promise<string> {
+function askLoginShell(env: Record<string, string>): Promise<Record<string, string>> {
   const shell = env.SHELL;
-  if (process.platform === 'win32' || !shell) return Promise.resolve('');
+  if (process.platform === 'win32' || !shell) return Promise.resolve({});
   return new Promise((resolve) => {
-    // printenv gives the same form in every shell, and the marks set it apart from what profiles print.
-    const script = `echo ${MARK}; /usr/bin/printenv PATH; echo ${MARK}`;
+    // `env -0` gives the same form in every shell, and the marks set it apart from what profiles print.
+    const script = `echo ${MARK}; /usr/bin/env -0; echo ${MARK}`;
     const options = { env, timeout: SHELL_TIMEOUT_MS, killSignal: 'SIGKILL', detached: true } as const;
-    execFile(shell, ['-ilc', script], options, (_error, stdout) =>
-      resolve(stdout.split(MARK)[1]?.trim() ?? ''),
-    ).stdin?.end();
+    execFile(shell, ['-ilc', script], options, (_error, stdout) => {
+      const pairs = [...(stdout.split(MARK)[1] ?? '').matchAll(/([^\s=\0]+)=([^\0]*)\0/g)];
+      resolve(withoutOurVariables(Object.fromEntries(pairs.map(([, name = '', value]) => [name, value]))));
+    }).stdin?.end();
   });
 }
 
-const resolved = new WeakMap<NodeJS.ProcessEnv, Promise<Record<string, string>>>();
+const asked = new WeakMap<NodeJS.ProcessEnv, Promise<Record<string, string>>>();
 
-/** The environment for programs we start: ours removed, and the login shell's PATH, which a Dock launch lacks. */
-export function childEnvironment(hostEnv: NodeJS.ProcessEnv): Promise<Record<string, string>> {
-  const known = resolved.get(hostEnv);
-  if (known) return known;
+/** What the person's profile exports, which a launch from the Dock or from a bridge lacks. Asked once. */
+export function loginShellVariables(hostEnv: NodeJS.ProcessEnv): Promise<Record<string, string>> {
+  const variables = asked.get(hostEnv) ?? askLoginShell(withoutOurVariables(hostEnv));
+  asked.set(hostEnv, variables);
+  return variables;
+}
+
+/** The environment for programs we start: ours removed, and the login shell's PATH added. */
+export async function childEnvironment(hostEnv: NodeJS.ProcessEnv): Promise<Record<string, string>> {
   const env = withoutOurVariables(hostEnv);
-  const asked = askLoginShell(env).then((shellPath) => {
-    if (shellPath === '') return env;
-    const folders = [shellPath, env.PATH ?? ''].flatMap((list) => list.split(path.delimiter));
-    return { ...env, PATH: [...new Set(folders)].filter(Boolean).join(path.delimiter) };
-  });
-  resolved.set(hostEnv, asked);
-  return asked;
+  const { PATH } = await loginShellVariables(hostEnv);
+  if (!PATH) return env;
+  const folders = [PATH, env.PATH ?? ''].flatMap((list) => list.split(path.delimiter));
+  return { ...env, PATH: [...new Set(folders)].filter(Boolean).join(path.delimiter) };
 }

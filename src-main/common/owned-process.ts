@@ -9,7 +9,7 @@ import { MARK_VARIABLE, ProcessTree } from './process-tree.ts';
 export interface OwnedProcess {
   /** Listen for `error` on it: that is how a missing command shows. */
   child: ChildProcessWithoutNullStreams;
-  /** Ends it and all its descendants, by force after two seconds. This also happens when it exits. */
+  /** Ends it and all its descendants, by force if need be. This also happens when it exits. */
   end: () => Promise<void>;
 }
 

@@ -7,7 +7,8 @@ import { promisify } from 'node:util';
 export const MARK_VARIABLE = 'MCP_SUPERVISOR_MARK';
 
 const MARK = new RegExp(`${MARK_VARIABLE}=([\\w/-]+)`);
-const GRACE_MS = 2000;
+const BY_ITSELF_MS = 1000;
+const AFTER_SIGNAL_MS = 1500;
 const POLL_MS = 40;
 
 interface ProcessRow {
@@ -82,21 +83,26 @@ export class ProcessTree {
   readonly #groups: number[];
   readonly #mark: string;
   #members = new Set<number>();
+  #isGone = false;
 
   constructor(groups: number[], mark: string) {
     this.#groups = groups;
     this.#mark = mark;
   }
 
+  /** Its input has been closed by now, which is its first chance to save and exit. */
   async end(): Promise<void> {
-    await this.#refresh();
+    await this.#waitUntilGone(BY_ITSELF_MS);
     this.#signal('SIGTERM');
     // A stopped process acts on SIGTERM only once it runs again.
     this.#signal('SIGCONT');
-    const deadline = Date.now() + GRACE_MS;
-    while (this.#members.size > 0 && Date.now() < deadline + GRACE_MS) {
-      await this.#refresh();
-      if (Date.now() > deadline) this.#signal('SIGKILL');
+    await this.#waitUntilGone(AFTER_SIGNAL_MS);
+    await this.#waitUntilGone(AFTER_SIGNAL_MS, 'SIGKILL');
+  }
+
+  async #waitUntilGone(ms: number, signal?: NodeJS.Signals): Promise<void> {
+    for (const deadline = Date.now() + ms; !this.#isGone && Date.now() < deadline; await this.#refresh()) {
+      if (signal) this.#signal(signal);
     }
   }
 
@@ -107,6 +113,7 @@ export class ProcessTree {
     this.#members = new Set(rows.filter(isOurs).map((row) => row.pid));
     for (const member of this.#members)
       for (const row of rows) if (row.parent === member) this.#members.add(row.pid);
+    this.#isGone = this.#members.size === 0;
   }
 
   #signal(signal: NodeJS.Signals): void {

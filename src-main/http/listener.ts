@@ -2,13 +2,14 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { writeFileSync } from 'atomically';
+
 import { BRIDGE_UPGRADE } from '../common/bridge-protocol.ts';
 import { readEndpointFile, type Tokens } from '../common/endpoint-file.ts';
 import type { Host, Lifecycle } from '../common/host.ts';
 import { PROOF_HEADER, PROOF_PATH } from '../common/instance-proof.ts';
 import { type Endpoint, isObject, type RunIdentity } from '../common/mcp.ts';
 import type { HookHandler, RunTokens } from '../common/ports.ts';
+import { PRIVATE_FILE, replaceFile } from '../common/replace-file.ts';
 import { type Failure, GatehouseError, toFailure } from '../contract/errors.ts';
 import type { Face } from '../contract/operation.ts';
 import { answerChallenge, bearerOf, newToken, refuseForeign, sameToken, unauthorized } from './access.ts';
@@ -82,7 +83,7 @@ export class Listener implements Lifecycle {
     this.problem = await bind(this.#server, chosenPort(env, config.current.port));
     this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
     const endpoint = { url: this.url, pid: process.pid, ...this.#tokens };
-    writeFileSync(paths.endpoint, `${JSON.stringify(endpoint, null, 2)}\n`, { mode: 0o600 });
+    replaceFile(paths.endpoint, `${JSON.stringify(endpoint, null, 2)}\n`, { mode: PRIVATE_FILE });
     log.info(`Listening on ${this.url}`);
   }
 

@@ -101,3 +101,9 @@ test('an unknown server or flag is a clear error', async () => {
   );
   expect((await home.cli(['mcp', '--search', '--group', 'x'])).code).toBe(2);
 });
+
+test('when Gatehouse cannot start, the client is told why', async () => {
+  const home = sandbox();
+  home.write(home.paths.state, 'x'.repeat(5000));
+  expect((await home.cli(['mcp'], { input: line(1, 'initialize') })).stdout).toContain('state.db is damaged');
+});

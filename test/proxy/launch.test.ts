@@ -34,11 +34,14 @@ test('a command is found on the login shell’s PATH, and a missing one says whe
   const home = sandbox({ SHELL: '/bin/sh' });
   const { command, args } = fixtureServer();
   chmodSync(home.write('tools/my-launcher', `#!/bin/sh\nexec "${command}" "$@"\n`), 0o755);
-  home.write('home/.profile', `echo Welcome\nexport PATH="${home.root}/tools:$PATH"\n`);
+  home.write(
+    'home/.profile',
+    `echo Welcome\nexport FROM_PROFILE='two\nlines'\nexport PATH="${home.root}/tools:$PATH"\n`,
+  );
   home.writeConfig({
     auto_disable_threshold: 1,
     mcpServers: {
-      found: { command: 'my-launcher', args, startup_mode: 'active' },
+      found: { command: 'my-launcher', args: [...args, '${FROM_PROFILE}'], startup_mode: 'active' },
       missing: { command: 'no-such-launcher', startup_mode: 'active' },
       unset: fixtureServer(['${NOT_SET}']),
       nowhere: fixtureServer([], { cwd: path.join(home.root, 'gone') }),
@@ -46,10 +49,13 @@ test('a command is found on the login shell’s PATH, and a missing one says whe
   });
   const app = await home.serve();
   await app.waitForState('found', 'connected');
+  expect(JSON.parse(await (await connectHttp(home, app)).callText('found__context')).argv).toEqual([
+    'two\nlines',
+  ]);
   expect((await app.waitForState('missing', 'auto_disabled')).reason).toContain(
     `not found. Looked in PATH: ${home.root}/tools`,
   );
-  expect((await app.waitForState('unset', 'auto_disabled')).reason).toContain('NOT_SET is not set');
+  expect((await app.waitForState('unset', 'retrying')).reason).toContain('NOT_SET is not set');
   expect((await app.waitForState('nowhere', 'auto_disabled')).reason).toContain('gone does not exist');
 });
 
@@ -98,4 +104,15 @@ test('banners on stdout and megabytes on stderr reach the log, and the server st
   const { file } = await app.api('server.logs', { name: 'a' });
   expect(home.read(`${file}.1`).length).toBeGreaterThan(4_000_000);
   expect(home.read(file).length).toBeLessThan(4_000_000);
+});
+
+test('a server may print what it receives, and gets time to save when it is stopped', async () => {
+  const { app, logged, connect } = await serving((log) => ({
+    chatty: fixtureServer(['--mode=chatty']),
+    saves: fixtureServer(['--mode=saves', log]),
+  }));
+  expect(await (await connect('/mcp/servers/chatty')).callText('echo', { message: 'heard' })).toBe('heard');
+  await app.waitForState('saves', 'connected');
+  await app.api('server.stop', { name: 'saves' });
+  expect(logged('saved')).toHaveLength(1);
 });

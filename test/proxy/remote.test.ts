@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { serving } from '../support/proxy.ts';
 import { fixtureServer } from '../support/servers/index.ts';
@@ -141,4 +142,19 @@ test('a rate limit on one call harms no other', async () => {
   isLimited = true;
   expect(await client.callText('a__echo')).toContain('HTTP 429');
   expect(await slow).toBe('done unharmed');
+});
+
+test('a tool’s own HTTP 400 is not taken for a lost session, and requests wait for the handshake to arrive', async () => {
+  let isInitialised = false;
+  const server = await remote({
+    async interceptMessage({ id, method }, response) {
+      if (method === 'notifications/initialized') isInitialised = await sleep(200, true);
+      if (method === 'initialize' || (isInitialised && method !== 'tools/call')) return false;
+      const error = { code: -32000, message: isInitialised ? 'Checkout session has expired' : 'Too early' };
+      return response.writeHead(400).end(JSON.stringify({ jsonrpc: '2.0', id, error }));
+    },
+  });
+  const client = await (await serving({ a: at(server.url) }, { auto_disable_threshold: 1 })).connect();
+  await expect(client.call('a__echo')).rejects.toThrow('Checkout session has expired');
+  expect(callsOf(server)).toHaveLength(1);
 });

@@ -236,3 +236,28 @@ test('a session from before a restart keeps working, and one that was ended does
   });
   expect((await post(again, '/mcp', { method: 'ping' }, session)).status).toBe(404);
 });
+
+test('an idle lazy server’s resources are listed, and reading one starts it', async () => {
+  const lazy = () => fixtureServer(['--mode=conformance'], { startup_mode: 'lazy_loading' });
+  const { app, connect } = await serving({ a: lazy(), b: lazy() });
+  await Promise.all([app.waitForState('a', 'idle'), app.waitForState('b', 'idle')]);
+  const { client } = await connect();
+  expect((await client.listResources()).resources).toHaveLength(6);
+  await client.readResource({ uri: 'test://static-text' });
+  expect((await app.api('server.list')).map(({ state }) => state)).toEqual(['connected', 'idle']);
+});
+
+test('a question that one client leaves open does not suspend another’s timeout', async () => {
+  const { connect } = await serving({ a: fixtureServer([], { call_timeout: 1 }) });
+  const asked = Promise.withResolvers();
+  const answered = Promise.withResolvers();
+  const thinker = await connect('/mcp', {
+    capabilities: { elicitation: {} },
+    answer: () => (asked.resolve(true), answered.promise),
+  });
+  const thinking = thinker.callText('a__elicit');
+  await asked.promise;
+  expect(await (await connect()).callText('a__hang')).toContain('timed out');
+  answered.resolve({ action: 'decline' });
+  expect(await thinking).toContain('decline');
+});

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BRIDGE_UPGRADE } from '../../common/bridge-protocol.ts';
 import { connectToInstance, type ProvenConnection } from '../../common/instance-client.ts';
 import type { Paths } from '../../common/paths.ts';
+import { clearStartFailure, readStartFailure } from '../../common/start-failure.ts';
 import { codeOf, type Failure, fromFailure, GatehouseError } from '../../contract/errors.ts';
 
 const START_TIMEOUT_MS = 20_000;
@@ -18,7 +19,7 @@ export async function waitForInstance(
 ): Promise<ProvenConnection | undefined> {
   for (const deadline = Date.now() + timeoutMs; ; await sleep(POLL_MS)) {
     const connection = await connectToInstance(paths);
-    if (connection || Date.now() >= deadline) return connection;
+    if (connection || Date.now() >= deadline || readStartFailure(paths)) return connection;
   }
 }
 
@@ -32,6 +33,7 @@ export async function startInstance(paths: Paths): Promise<ProvenConnection> {
   const connection = await withFileLock(path.join(paths.home, 'starting'), async () => {
     const started = await connectToInstance(paths);
     if (started) return started;
+    clearStartFailure(paths);
     startDetachedInstance(paths, process.env);
     return waitForInstance(paths, START_TIMEOUT_MS);
   }).catch((error: unknown) => {
@@ -39,10 +41,13 @@ export async function startInstance(paths: Paths): Promise<ProvenConnection> {
     return waitForInstance(paths, START_TIMEOUT_MS);
   });
   if (connection) return connection;
-  throw new GatehouseError(
-    'not_running',
-    'Gatehouse is not running, and did not start.',
-    'Run "gatehouse serve" to see why.',
+  throw (
+    readStartFailure(paths) ??
+    new GatehouseError(
+      'not_running',
+      'Gatehouse is not running, and did not start.',
+      'Run "gatehouse serve" to see why.',
+    )
   );
 }
 

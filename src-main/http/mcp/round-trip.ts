@@ -95,6 +95,9 @@ export class RoundTrip {
         return this.#ask({ method: question, params: body }, key);
       },
     });
+    // Its first request may be long over when it comes to use something.
+    const release = (): void => endpoint.release?.(client);
+    if (client.anonymous) this.#outcome.then(release, release);
   }
 
   #notify(method: string, params: JsonObject | undefined): void {

@@ -19,9 +19,14 @@ export function unknownName(kind: string, name: string): Refusal {
   );
 }
 
+function assertWanted({ signal }: Exchange): void {
+  if (signal.aborted) throw new UpstreamFailure('cancelled', 'The client cancelled it.');
+}
+
 /** The instance for this client; it may be idle or still starting. */
 export async function instanceFor(server: Server, exchange: Exchange): Promise<Runner> {
   if (server.entry.share === 'project') await locate(exchange);
+  assertWanted(exchange);
   const runner = server.runnerFor(exchange.client);
   if (!runner.isOffered) throw new Refusal(refusalFor(server, runner));
   if (server.isShared || runner !== server.main) return runner;
@@ -35,7 +40,7 @@ export async function connectedInstanceFor(server: Server, exchange: Exchange): 
   if (server.isShared && server.main.isReady) return server.main;
   const runner = await instanceFor(server, exchange);
   if (!runner.isReady) await runner.whenReady(exchange.signal);
-  if (exchange.signal.aborted) throw new UpstreamFailure('cancelled', 'The client cancelled it.');
+  assertWanted(exchange);
   if (runner.state !== 'connected') throw new Refusal(refusalFor(server, runner));
   return runner;
 }

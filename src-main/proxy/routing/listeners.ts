@@ -42,8 +42,8 @@ export class Listeners implements Audience {
 
   announce(serverName: string, runner: Runner, method: string, params: JsonObject | undefined): void {
     if (method === 'notifications/resources/list_changed') return this.listChanged(serverName, 'resources');
-    // These are about our own requests and the server's, whose ids mean nothing to a client.
-    if (method === 'notifications/cancelled' || method === 'notifications/subscriptions/acknowledged') return;
+    // It answers a request of ours, and means nothing to a client.
+    if (method === 'notifications/subscriptions/acknowledged') return;
     const server = this.#findServer(serverName);
     const users = [...this.#listeners.keys()].filter(
       (listener) => listener.covers(serverName) && server?.serves(runner, listener.client),

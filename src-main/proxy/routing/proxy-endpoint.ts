@@ -71,8 +71,9 @@ export class ProxyEndpoint implements Endpoint {
       case 'prompts/get':
         return this.#forPrompt(method, params.name, (name) => ({ ...params, name }), exchange);
       case 'resources/list':
+        return this.#resources.list('resources', params, exchange);
       case 'resources/templates/list':
-        return this.#resources.list(method, params, exchange);
+        return this.#resources.list('resourceTemplates', params, exchange);
       case 'resources/read':
         return this.#resources.read(params, exchange);
       case 'resources/subscribe':

@@ -8,34 +8,20 @@ import {
 } from '../../common/mcp.ts';
 import type { Runner } from '../supervisor/runner.ts';
 import type { Server } from '../supervisor/server.ts';
-import { readAllPages } from '../upstream/connection.ts';
+import { readResourceList, RESOURCE_LISTS, type ResourceList } from '../upstream/lists.ts';
 import { connectedInstanceFor, forwardOrFail } from './forward.ts';
 import { ResourceNames } from './resource-names.ts';
 import type { View } from './view.ts';
 
-/** One slow server must not hold up the list of the others. */
-const LIST_TIMEOUT_MS = 5000;
-
-const LISTS = {
-  'resources/list': { key: 'resources', field: 'uri' },
-  'resources/templates/list': { key: 'resourceTemplates', field: 'uriTemplate' },
-} as const;
-type ListMethod = keyof typeof LISTS;
-
 /** The last lists of each instance, which stand in while it is idle or slow. */
-const lastLists = new WeakMap<Runner, Partial<Record<ListMethod, JsonObject[]>>>();
+const lastLists = new WeakMap<Runner, Partial<Record<ResourceList, JsonObject[]>>>();
 
-async function listOf(runner: Runner, method: ListMethod): Promise<JsonObject[]> {
+async function listOf(runner: Runner, list: ResourceList): Promise<JsonObject[]> {
   if (runner.state === 'connected' && runner.connection && runner.listing?.capabilities.resources) {
-    const fresh = await readAllPages(
-      runner.connection.dialect,
-      method,
-      LISTS[method].key,
-      LIST_TIMEOUT_MS,
-    ).catch(() => undefined);
-    if (fresh) lastLists.set(runner, { ...lastLists.get(runner), [method]: fresh });
+    const fresh = await readResourceList(runner.connection.dialect, list);
+    if (fresh) lastLists.set(runner, { ...lastLists.get(runner), [list]: fresh });
   }
-  return lastLists.get(runner)?.[method] ?? [];
+  return lastLists.get(runner)?.[list] ?? runner.listing?.[list] ?? [];
 }
 
 /** Resources on one route: listing them, and finding the server behind a URI. */
@@ -50,15 +36,15 @@ export class Resources {
     );
   }
 
-  async list(method: ListMethod, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
-    const { key, field } = LISTS[method];
+  async list(key: ResourceList, params: JsonObject, exchange: Exchange): Promise<JsonObject> {
+    const field = key === 'resources' ? 'uri' : 'uriTemplate';
     const seats = await this.#view.seatsFor(exchange);
     const [seat] = this.#view.only ? seats : [];
     // One connected server's pages and cursors pass as they are.
     if (seat?.runner.state === 'connected' && seat.runner.listing?.capabilities.resources) {
-      return forwardOrFail(seat.server, method, () => ({ params }), exchange);
+      return forwardOrFail(seat.server, RESOURCE_LISTS[key], () => ({ params }), exchange);
     }
-    const lists = await Promise.all(seats.map(({ runner }) => listOf(runner, method)));
+    const lists = await Promise.all(seats.map(({ runner }) => listOf(runner, key)));
     const expose = (server: Server, item: JsonObject): string =>
       field === 'uri'
         ? this.#names.expose(server.name, String(item.uri))
@@ -119,7 +105,7 @@ export class Resources {
     const view = this.#view;
     if (view.only) return { server: view.only, uri: exposed };
     if (!this.#names.resolve(exposed))
-      await Promise.all(Object.keys(LISTS).map((method) => this.list(method as ListMethod, {}, exchange)));
+      await Promise.all([this.list('resources', {}, exchange), this.list('resourceTemplates', {}, exchange)]);
     const address = this.#names.resolve(exposed);
     const servers = view.servers
       .filter((server) => view.shows(server, exchange.client))

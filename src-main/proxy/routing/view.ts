@@ -81,7 +81,8 @@ export class View {
 
   async seatsFor(exchange: Exchange): Promise<Seat[]> {
     if (this.servers.some(({ entry }) => entry.share === 'project' || entry.project)) await locate(exchange);
-    return this.seats(exchange.client);
+    // An instance made for a client that has left would never be released.
+    return exchange.signal.aborted ? [] : this.seats(exchange.client);
   }
 
   /** The usable instances for this client, once those that are about to come up have had their moment. */

@@ -128,7 +128,7 @@ export class Runner {
   ): Promise<JsonObject> {
     const connection = this.#connection;
     if (!connection) throw this.failure ?? new UpstreamFailure('broken', 'It is not running.');
-    if (exchange) this.failures.noteCall();
+    if (method === 'tools/call') this.failures.noteCall();
     this.#idle.enter();
     try {
       return await connection.dialect.request(method, params, {

@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import type { Host } from '../../common/host.ts';
-import { type ServerEntry, targetOf } from '../../contract/server-entry.ts';
+import type { ServerEntry } from '../../contract/server-entry.ts';
 import type { Listing } from '../upstream/connection.ts';
+import { launchKeysOf } from '../upstream/launch.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE server_history (
     name TEXT PRIMARY KEY,
     running_mode TEXT,
     disabled_in_outage INTEGER NOT NULL DEFAULT 0,
-    target_hash TEXT,
+    launch_hash TEXT,
     listing TEXT
   )`,
 ];
@@ -19,13 +20,15 @@ export type RunningMode = 'active' | 'lazy_loading';
 interface Row {
   running_mode: RunningMode | null;
   disabled_in_outage: number;
-  target_hash: string | null;
+  launch_hash: string | null;
   listing: string | null;
 }
 
-// Hashed, because a command line may hold a secret.
-const hashOfTarget = (entry: ServerEntry): string =>
-  createHash('sha256').update(targetOf(entry)).digest('hex');
+// Hashed, because an entry may hold a secret.
+const hashOfLaunch = (entry: ServerEntry): string =>
+  createHash('sha256')
+    .update(JSON.stringify(launchKeysOf(entry)))
+    .digest('hex');
 
 /** What the supervisor remembers of each server from one run to the next. */
 export class ServerMemory {
@@ -57,13 +60,13 @@ export class ServerMemory {
   /** As the server sent it, so it must pass the quarantine again before anyone sees it. */
   listing(name: string, entry: ServerEntry): Listing | undefined {
     const row = this.#row(name);
-    return row?.listing && row.target_hash === hashOfTarget(entry)
+    return row?.listing && row.launch_hash === hashOfLaunch(entry)
       ? (JSON.parse(row.listing) as Listing)
       : undefined;
   }
 
   keepListing(name: string, entry: ServerEntry, listing: Listing): void {
-    this.#keep(name, { target_hash: hashOfTarget(entry), listing: JSON.stringify(listing) });
+    this.#keep(name, { launch_hash: hashOfLaunch(entry), listing: JSON.stringify(listing) });
   }
 
   forget(name: string): void {

@@ -199,12 +199,9 @@ export class Server implements RunnerOwner {
   }
 
   gaveUp(runner: Runner, failure: UpstreamFailure): void {
-    // A fault in one project's folder must not take the server from the others.
-    const workedIn = this.main.listing?.project;
-    const worksElsewhere =
-      this.runners.some((other) => other !== runner && other.state === 'connected') ||
-      (workedIn !== undefined && workedIn !== runner.origin.project);
-    if (!worksElsewhere) return this.#listener.gaveUp(this, failure, runner.failures.inARow);
+    // Once it is known to work, a fault in one project's folder must not take it from the others.
+    if (this.isShared || !this.main.listing)
+      return this.#listener.gaveUp(this, failure, runner.failures.inARow);
     runner.signal('stop');
     runner.failure = failure;
     this.#listener.changed(this);

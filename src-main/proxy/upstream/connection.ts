@@ -4,8 +4,6 @@ import {
   type Definition,
   type EndpointDescription,
   type JsonObject,
-  objectsIn,
-  RPC_CODES,
   RpcError,
 } from '../../common/mcp.ts';
 import type { SignIn } from '../../common/ports.ts';
@@ -14,19 +12,19 @@ import type { ServerEntry } from '../../contract/server-entry.ts';
 import type { AnswerQuestion, Dialect } from './dialect.ts';
 import { asUpstreamFailure, UpstreamFailure } from './failure.ts';
 import { type Launch, type Origin, prepareLaunch } from './launch.ts';
+import { readAllPages, readResourceList } from './lists.ts';
 import { Peer } from './peer.ts';
-import { soleCaller } from './questions.ts';
+
 import { openSession } from './session-dialect.ts';
 import { openStateless } from './stateless-dialect.ts';
 import { openStdioWire } from './stdio-wire.ts';
 import type { OpenWire } from './wire.ts';
 
-const MAX_PAGES = 1000;
-
 /** All that a server told us when we last asked. */
 export interface Listing extends Definitions, EndpointDescription {
-  /** The project it ran for, if any. */
-  project?: string;
+  /** Read only for a lazy server, to stand in while it is idle. */
+  resources?: JsonObject[];
+  resourceTemplates?: JsonObject[];
 }
 
 export interface ConnectionServices extends Pick<Host, 'env' | 'paths' | 'secrets'> {
@@ -80,36 +78,13 @@ function handshakeFailure(error: unknown): UpstreamFailure {
   });
 }
 
-export async function readAllPages(
-  dialect: Dialect,
-  method: string,
-  key: string,
-  timeoutMs?: number,
-): Promise<JsonObject[]> {
-  const pages: JsonObject[][] = [];
-  const seen = new Set<unknown>();
-  let cursor: unknown;
-  do {
-    seen.add(cursor);
-    const page = await dialect
-      .request(method, cursor === undefined ? {} : { cursor }, { timeoutMs })
-      .catch((error: unknown): JsonObject => {
-        if (error instanceof RpcError && error.code === RPC_CODES.methodNotFound) return {};
-        throw error;
-      });
-    pages.push(objectsIn(page[key]));
-    cursor = page.nextCursor;
-  } while (cursor && !seen.has(cursor) && pages.length < MAX_PAGES);
-  return pages.flat();
-}
-
 /** One life of one server: from its launch to its end. */
 export class Connection {
   readonly #listener: ConnectionListener;
   #peer: Peer | undefined;
   #dialect: Dialect | undefined;
   #ended: UpstreamFailure | undefined;
-  #project: string | undefined;
+  #isLazy = false;
   #isOpen = false;
   #listChanges = 0;
 
@@ -144,7 +119,7 @@ export class Connection {
     const timer = setTimeout(() => void this.close(timeout), timeoutMs);
     const log = (line: string): void => this.#listener.log(line);
     try {
-      this.#project = origin.project;
+      this.#isLazy = entry.startup_mode === 'lazy_loading';
       const launch = await prepareLaunch(entry, origin, services, log);
       this.#dialect = await this.#greet(await wiresFor(name, launch, services.signIn, log));
       const listing = await this.list();
@@ -174,7 +149,13 @@ export class Connection {
     };
     const [tools, prompts] = await Promise.all([read('tools'), read('prompts')]);
     if (this.#listChanges !== changesBefore && attempts > 1) return this.list(timeoutMs, attempts - 1);
-    return { ...dialect.description, tools, prompts, project: this.#project };
+    if (!this.#isLazy || !dialect.description.capabilities.resources)
+      return { ...dialect.description, tools, prompts };
+    const [resources, resourceTemplates] = await Promise.all([
+      readResourceList(dialect, 'resources'),
+      readResourceList(dialect, 'resourceTemplates'),
+    ]);
+    return { ...dialect.description, tools, prompts, resources, resourceTemplates };
   }
 
   rootsChanged(): void {
@@ -207,10 +188,10 @@ export class Connection {
   }
 
   #openPeer(openWire: OpenWire): Peer {
-    const peer: Peer = new Peer(openWire, {
-      request: async (method, params) => {
+    return new Peer(openWire, {
+      request: async (method, params, caller) => {
         if (method === 'ping') return {};
-        return this.#listener.question(method, params, soleCaller(peer.exchanges()));
+        return this.#listener.question(method, params, caller);
       },
       notification: (method, params) => {
         if (/^notifications\/(tools|prompts)\/list_changed$/.test(method)) this.#listChanges++;
@@ -221,6 +202,5 @@ export class Connection {
         if (this.#isOpen && !this.#ended) this.#listener.lost((this.#ended = failure));
       },
     });
-    return peer;
   }
 }

@@ -6,7 +6,7 @@ export type FailureKind =
   | 'timeout'
   /** The network or the remote host is away. */
   | 'offline'
-  /** A secret cannot be had yet. */
+  /** A secret or variable cannot be had yet. */
   | 'waiting'
   | 'unauthorized'
   /** A remote server no longer knows our session, so the request certainly did not run. */

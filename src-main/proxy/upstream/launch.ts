@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { childEnvironment, withoutOurVariables } from '../../common/child-env.ts';
+import { childEnvironment, loginShellVariables, withoutOurVariables } from '../../common/child-env.ts';
 import { readEndpointFile } from '../../common/endpoint-file.ts';
 import type { Host } from '../../common/host.ts';
 import { own } from '../../common/own.ts';
@@ -69,13 +69,12 @@ async function readSecrets(
   return values;
 }
 
-async function environmentFor(
-  origin: Origin,
-  host: Pick<Host, 'env' | 'paths'>,
-): Promise<Record<string, string>> {
-  const env = origin.env ? withoutOurVariables(origin.env) : await childEnvironment(host.env);
-  // A person may have exported one of our tokens under any name, for an HTTP client's header.
-  const endpoint = readEndpointFile(host.paths.endpoint);
+/** A person may have exported one of our tokens under any name, for an HTTP client's header. */
+function withoutOurTokens(
+  env: Record<string, string>,
+  { paths }: Pick<Host, 'paths'>,
+): Record<string, string> {
+  const endpoint = readEndpointFile(paths.endpoint);
   const tokens = [endpoint?.clientToken, endpoint?.adminToken].filter((token) => token !== undefined);
   return Object.fromEntries(
     Object.entries(env).filter(([, value]) => !tokens.some((token) => value.includes(token))),
@@ -96,15 +95,22 @@ export async function prepareLaunch(
   warn: (message: string) => void,
 ): Promise<Launch> {
   const keys = launchKeysOf(written);
-  const [env, secrets] = await Promise.all([environmentFor(origin, host), readSecrets(keys, host)]);
+  const secrets = await readSecrets(keys, host);
+  const env = withoutOurTokens(
+    origin.env ? withoutOurVariables(origin.env) : await childEnvironment(host.env),
+    host,
+  );
+  const variables = origin.env
+    ? env
+    : { ...withoutOurTokens(await loginShellVariables(host.env), host), ...env };
   const expand = (reference: string, secret?: string, name = '', fallback?: string): string => {
-    const value = secret === undefined ? (own(env, name) ?? fallback) : secrets.get(secret);
+    const value = secret === undefined ? (own(variables, name) ?? fallback) : secrets.get(secret);
     if (value !== undefined) return value;
     const message = `The variable ${name} is not set.`;
     // In a client's own environment we do as Claude Code does, so that an adopted server behaves as before.
     if (!origin.env) {
-      const remedy = `Set it where Gatehouse starts, or write \${${name}:-DEFAULT} or \${secret:${name}}.`;
-      throw new UpstreamFailure('broken', message, { remedy });
+      const remedy = `Export it in your shell profile and restart Gatehouse, or write \${${name}:-DEFAULT} or \${secret:${name}}.`;
+      throw new UpstreamFailure('waiting', message, { remedy });
     }
     warn(message);
     return reference;

@@ -1,6 +1,7 @@
 import { errorOf, errorResponse, isRequest, type Message, type Request } from '../../common/json-rpc.ts';
-import { type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
+import { type Client, type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
 import { UpstreamFailure } from './failure.ts';
+import { soleCaller } from './questions.ts';
 import type { OpenWire, Wire } from './wire.ts';
 
 /** A server may go on with a call we gave up, and what it asks meanwhile belongs to that caller. */
@@ -16,7 +17,8 @@ export interface RequestOptions {
 }
 
 export interface PeerListener {
-  request(method: string, params: JsonObject | undefined): Promise<JsonObject>;
+  /** `caller` is the request that the question belongs to, where that is certain. */
+  request(method: string, params: JsonObject | undefined, caller: Exchange | undefined): Promise<JsonObject>;
   notification(method: string, params: JsonObject | undefined): void;
   troubled(): void;
   closed(failure: UpstreamFailure): void;
@@ -43,7 +45,8 @@ export class Peer {
   readonly #listener: PeerListener;
   readonly #pending = new Map<number, Pending>();
   readonly #abandoned = new Map<number, Exchange>();
-  #questionsOpen = 0;
+  /** The server's open questions, each with the client that was asked. */
+  readonly #questions = new Map<unknown, Client | undefined>();
   #closed: UpstreamFailure | undefined;
 
   constructor(openWire: OpenWire, listener: PeerListener) {
@@ -72,10 +75,12 @@ export class Peer {
     ];
   }
 
+  /** A call that its client cancelled may still keep the server busy; one that timed out has had its time. */
   hasCallBefore(id: number): boolean {
-    return this.#pending
-      .entries()
-      .some(([pendingId, { exchange }]) => pendingId < id && exchange !== undefined);
+    return (
+      this.#pending.entries().some(([callId, { exchange }]) => callId < id && exchange !== undefined) ||
+      this.#abandoned.entries().some(([callId, { signal }]) => callId < id && signal.aborted)
+    );
   }
 
   request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
@@ -96,12 +101,12 @@ export class Peer {
         progressToken === undefined
           ? params
           : { ...params, _meta: { ...(meta as JsonObject), progressToken: id } };
-      this.wire.send({ jsonrpc: '2.0', id, method, params: sent }, options.headers);
+      void this.wire.send({ jsonrpc: '2.0', id, method, params: sent }, options.headers);
     });
   }
 
   notify(method: string, params?: JsonObject): void {
-    if (!this.#closed) this.wire.send({ jsonrpc: '2.0', method, params });
+    if (!this.#closed) void this.wire.send({ jsonrpc: '2.0', method, params });
   }
 
   close(failure: UpstreamFailure): Promise<void> {
@@ -124,7 +129,8 @@ export class Peer {
 
   #expire(id: number, timeoutMs: number): void {
     // The time a person takes over the server's question is not the server's.
-    if (this.#questionsOpen > 0) return void this.#pending.get(id)?.timer?.refresh();
+    const { exchange, timer } = this.#pending.get(id) ?? {};
+    if (exchange && [...this.#questions.values()].includes(exchange.client)) return void timer?.refresh();
     const remedy = 'If it needs longer, raise "call_timeout".';
     this.#giveUp(id, new UpstreamFailure('timeout', `It timed out after ${timeoutMs / 1000} s.`, { remedy }));
   }
@@ -153,6 +159,8 @@ export class Peer {
       else pending.reject(errorOf(message));
     } else if (isRequest(message)) {
       void this.#answer(message);
+    } else if (method === 'notifications/cancelled') {
+      this.#questions.delete(params?.requestId);
     } else if (method === 'notifications/progress') {
       const pending = this.#pending.get(params?.progressToken as number);
       if (pending?.progressToken === undefined) return;
@@ -164,12 +172,12 @@ export class Peer {
   }
 
   async #answer({ id, method, params }: Request): Promise<void> {
-    this.#questionsOpen++;
-    const response = await this.#listener.request(method, params).then(
+    const caller = soleCaller(this.exchanges());
+    this.#questions.set(id, caller?.client);
+    const response = await this.#listener.request(method, params, caller).then(
       (result): Message => ({ jsonrpc: '2.0', id, result }),
       (error: unknown) => errorResponse(id, error),
     );
-    this.#questionsOpen--;
-    if (!this.#closed) this.wire.send(response);
+    if (this.#questions.delete(id) && !this.#closed) void this.wire.send(response);
   }
 }

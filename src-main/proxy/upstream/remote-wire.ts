@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 // Version 2 of the SDK, because only its transport can cancel one request and tell when one stream ends.
 import {
@@ -7,6 +8,7 @@ import {
   SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
+import { Agent } from 'undici';
 import { isRequest, type Message, parseMessage } from '../../common/json-rpc.ts';
 import { MAX_MESSAGE_BYTES } from '../../common/limits.ts';
 import { codeOf, GatehouseError, messageOf } from '../../contract/errors.ts';
@@ -22,6 +24,9 @@ export interface Remote {
 const PASSING_STATUSES = new Set([408, 429, 502, 503, 504]);
 const GOODBYE_MS = 1000;
 const NEWLINE = 0x0a;
+
+/** By default fetch gives up after five silent minutes, which is for `call_timeout` to decide. */
+const PATIENT = { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as unknown as RequestInit;
 
 function causesOf(error: unknown): Error[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
@@ -63,7 +68,7 @@ function failureOf(error: unknown): UpstreamFailure {
 /** The SDK reads a body or an event of any size. An event's data is one line, so lines are what we count. */
 function bounded(send: typeof fetch): typeof fetch {
   return async (url, init) => {
-    const response = await send(url, init);
+    const response = await send(url, { ...init, ...PATIENT });
     if (!response.ok || !response.body) return response;
     const isStream = response.headers.get('content-type')?.includes('event-stream');
     let size = 0;
@@ -114,31 +119,37 @@ export function openHttpWire(remote: Remote, listener: WireListener): Wire {
   };
   void transport.start();
 
-  function refused(id: unknown, error: unknown): void {
+  /** The specification says 404 and many servers say 400, which a tool may say too. So a ping must fail as well. */
+  async function hasForgottenUs(status: number): Promise<boolean> {
+    if (!transport.sessionId || (status !== 400 && status !== 404)) return false;
+    return transport.send({ jsonrpc: '2.0', id: randomUUID(), method: 'ping' }).then(
+      () => false,
+      (error: unknown) => error instanceof SdkHttpError && error.status === status,
+    );
+  }
+
+  async function refused(id: unknown, error: unknown): Promise<void> {
     if (!streams.delete(id)) return;
     const status = error instanceof SdkHttpError ? error.status : 0;
-    // The specification says 404, and many servers say 400.
-    const forgotUs =
-      transport.sessionId &&
-      (status === 404 || (status === 400 && /session|not initialized/i.test(messageOf(error))));
     const answer = status === 400 || status === 404 ? errorInBody(error) : undefined;
-    if (forgotUs) listener.lost(id, new UpstreamFailure('session_lost', 'It forgot our session.'));
+    if (await hasForgottenUs(status))
+      listener.lost(id, new UpstreamFailure('session_lost', 'It forgot our session.'));
     else if (answer) listener.message({ jsonrpc: '2.0', id: id as number, error: answer });
     else listener.lost(id, failureOf(error));
   }
 
   return {
     send(message, headers) {
-      if (!isRequest(message)) return void transport.send(message as JSONRPCMessage).catch(() => undefined);
+      if (!isRequest(message)) return transport.send(message as JSONRPCMessage).catch(() => undefined);
       const { id } = message;
       const stream = new AbortController();
       streams.set(id, stream);
       const onRequestStreamEnd = (): void =>
-        refused(
+        void refused(
           id,
           streamFault ?? new UpstreamFailure('broken', 'It closed the stream without a valid answer.'),
         );
-      transport
+      return transport
         .send(message, { headers, requestSignal: stream.signal, onRequestStreamEnd })
         .catch((error: unknown) => refused(id, error));
     },
@@ -178,7 +189,7 @@ export function openSseWire(remote: Remote, listener: WireListener): Wire {
   const started = transport.start();
   return {
     send(message) {
-      started
+      return started
         .then(() => transport.send(message as JSONRPCMessage))
         .catch((error: unknown) => {
           const forgotUs = /\(HTTP 404\)/.test(messageOf(error));

@@ -12,7 +12,7 @@ export async function openSession(peer: Peer): Promise<Dialect> {
     clientInfo: CLIENT_INFO,
   });
   peer.wire.setVersion?.(typeof hello.protocolVersion === 'string' ? hello.protocolVersion : newest);
-  peer.notify('notifications/initialized');
+  await peer.wire.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
   const capabilities = objectOr(hello.capabilities);
 
   // Some servers ignore a ping, and must not look frozen for it.

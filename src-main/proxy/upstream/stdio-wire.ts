@@ -16,8 +16,11 @@ const MAX_BANNER_BRACES = 16;
 /** A descendant may keep the pipes open, so we wait only this long for the last output. */
 const LAST_OUTPUT_MS = 100;
 
+/** A server that prints what it receives would otherwise seem to ask these of us. */
+const OUR_METHODS = /^(?:initialize$|(?:tools|prompts|resources|completion|logging|server|subscriptions)\/)/;
+
 const NO_NETWORK =
-  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENETDOWN)\b|network is unreachable|could not resolve host|failure in name resolution|dns error|no such host/i;
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENETDOWN|ETIMEDOUT)\b|network is unreachable|could not resolve host|failure in name resolution|dns error|no such host/i;
 
 function cannotStart(error: unknown, { entry, env }: Launch): UpstreamFailure {
   const command = entry.command ?? '';
@@ -66,7 +69,8 @@ function readMessages(listener: WireListener, log: (line: string) => void): Line
             : undefined;
         message = found.message;
       }
-      listener.message(message);
+      if (OUR_METHODS.test(message.method ?? '')) log(text);
+      else listener.message(message);
     },
     overlong(ends) {
       log('(a line of more than 64 MiB was dropped)');
@@ -128,7 +132,8 @@ export function openStdioWire(launch: Launch, listener: WireListener, log: (line
   }
 
   const write = batchedWriter(child.stdin);
-  return { pid: child.pid,
+  return {
+    pid: child.pid,
     send(message) {
       if (child.pid === undefined) return;
       if (child.stdin.writableLength <= MAX_UNREAD_BYTES) write(`${JSON.stringify(message)}\n`);

@@ -13,7 +13,8 @@ export interface WireListener {
 /** Carries messages to one server, whatever its transport. */
 export interface Wire {
   readonly pid?: number;
-  send(message: Message, headers?: Record<string, string>): void;
+  /** Never rejects. Where messages can overtake each other, it resolves once this one has arrived. */
+  send(message: Message, headers?: Record<string, string>): Promise<void> | void;
   /** Closes the request's own stream. Returns false if the transport has none. */
   abandon?(id: unknown): boolean;
   setVersion?(version: string): void;

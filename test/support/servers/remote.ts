@@ -8,6 +8,8 @@ import { createFixture, type Fixture, type FixtureOptions } from './fixture.ts';
 
 interface RemoteOptions extends FixtureOptions {
   port?: number;
+  /** The same for each message of a known session. */
+  interceptMessage?: (message: any, response: ServerResponse) => unknown;
   /** Sees each request first, and returns true if it has answered. */
   intercept?: (request: IncomingMessage, response: ServerResponse) => unknown;
 }
@@ -62,6 +64,7 @@ export async function startRemoteServer(options: RemoteOptions = {}) {
     if (request.method === 'GET') return openStream((session.stream = response));
 
     received.push({ ...message, headers: request.headers });
+    if (await options.interceptMessage?.(message, response)) return;
     if (isStreamable && message.method && message.id !== undefined) {
       session.open.set(message.id, response);
       openStream(response, { 'mcp-session-id': id });

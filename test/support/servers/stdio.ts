@@ -2,6 +2,7 @@
 //   --mode=hang         never answers          --mode=exit   dies at start
 //   --mode=flap         dies after the handshake
 //   --mode=stubborn     outlives its stdin and ignores SIGTERM
+//   --mode=chatty       prints what it receives   --mode=saves  takes a moment to exit
 //   --mode=conformance  adds what the conformance suite asks for
 //   --mode=conformance-2026  the same for revision 2026-07-28, and speaks no other
 //   --delay=MS  --banner=TEXT  --log=FILE  --definitions=FILE  --page-size=N
@@ -36,8 +37,12 @@ process.stdout.on('error', () => {});
 createInterface({ input: process.stdin })
   .on('line', (line) => {
     if (mode === 'hang') return;
+    if (mode === 'chatty') console.log('Received:', line);
     const message = JSON.parse(line);
     if (mode === 'flap' && message.method === 'initialize') setTimeout(() => process.exit(1), 300);
     fixture.receive(message);
   })
-  .on('close', () => mode === 'stubborn' || process.exit(0));
+  .on('close', async () => {
+    if (mode === 'saves') await sleep(300).then(() => fixture.log('saved'));
+    if (mode !== 'stubborn') process.exit(0);
+  });
