@@ -18,6 +18,9 @@ const { desktop = '', ...commandLine } = Object.fromEntries(
     .map((file) => [path.basename(file, '.entry.ts'), path.join(root, 'src-main', file)]),
 );
 
+/** Each file costs a hook command time, so all that it needs goes into one. */
+const HOOK_CHUNK = { name: 'hook', test: /src-main[\\/]cli[\\/]hook\.ts$/ };
+
 function forNode(input: Record<string, string>, options: InlineConfig['build']): InlineConfig {
   return {
     // One file loads much faster than a package's hundreds, so only `dependencies` stay outside.
@@ -28,7 +31,11 @@ function forNode(input: Record<string, string>, options: InlineConfig['build']):
       ssr: true,
       target: 'node22',
       outDir: 'dist/main',
-      rolldownOptions: { checks, input, output: { chunkFileNames: '[name]-[hash].js' } },
+      rolldownOptions: {
+        checks,
+        input,
+        output: { chunkFileNames: '[name]-[hash].js', codeSplitting: { groups: [HOOK_CHUNK] } },
+      },
       ...options,
     },
   };
