@@ -7,7 +7,17 @@ import { fixtureServer } from '../support/servers/index.ts';
 export function changingServer(home: Home, name: string, definitions: object, extra = {}) {
   const define = (next: object) => home.write(`${name}.json`, next);
   const log = path.join(home.root, `${name}.log`);
-  const entry = fixtureServer([`--definitions=${define(definitions)}`, `--log=${log}`], { relist_interval: 0.2, ...extra });
-  const events = () => (existsSync(log) ? home.read(log).trim().split('\n').map((line) => JSON.parse(line)) : []);
+  const entry = fixtureServer([`--definitions=${define(definitions)}`, `--log=${log}`], {
+    relist_interval: 0.2,
+    ...extra,
+  });
+  const events = () =>
+    existsSync(log)
+      ? home
+          .read(log)
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line))
+      : [];
   return { entry, define, saw: (event: string) => events().filter((line) => line.event === event) };
 }
