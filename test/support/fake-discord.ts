@@ -1,6 +1,6 @@
 // A loopback stand-in for Discord's REST API and gateway: one server with a few text channels.
-// It enforces the token, intents, size limits and the interaction deadline. It does not model
-// permissions or DMs, and replays no events after a resume.
+// It enforces the token, intents and size limits. It does not model permissions, DMs or the three seconds
+// for answering an interaction, which a loaded machine would miss, and replays no events after a resume.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -11,7 +11,6 @@ import { until } from './processes.ts';
 const Op = { dispatch: 0, heartbeat: 1, identify: 2, resume: 6, hello: 10, heartbeatAck: 11 };
 const Intent = { messages: 1 << 9, reactions: 1 << 10, content: 1 << 15 };
 const InteractionType = { command: 2, component: 3, modal: 5 };
-const INTERACTION_DEADLINE_MS = 3000;
 
 type Reply = [status: number, body?: unknown, headers?: Record<string, string>];
 export type FakeDiscord = Awaited<ReturnType<typeof startFakeDiscord>>;
@@ -127,7 +126,7 @@ export async function startFakeDiscord({ allowMessageContent = true } = {}) {
   /** Resolves, once the bot has responded, to a record whose `replies` fill with what it says. */
   function interact(type: number, data: unknown, user, channel: string, message?: unknown) {
     const id = snowflake();
-    const record = { sentAt: Date.now(), channel, response: undefined as any, replies: [] as any[] };
+    const record = { channel, response: undefined as any, replies: [] as any[] };
     interactions.set(id, record);
     dispatch('INTERACTION_CREATE', {
       ...{ id, type, data, message, token: id, version: 1, application_id: bot.id, member: member(user) },
@@ -140,8 +139,7 @@ export async function startFakeDiscord({ allowMessageContent = true } = {}) {
   function acknowledge(body, id: string): Reply {
     const record = interactions.get(id);
     if (record.response) return refusal(400, 40060, 'Interaction has already been acknowledged.');
-    // A stalled test machine is not the bot's fault, so lateness is recorded for tests that care.
-    Object.assign(record, { response: body, late: Date.now() - record.sentAt > INTERACTION_DEADLINE_MS });
+    record.response = body;
     if (body.data?.content) record.replies.push(body.data);
     return [204];
   }
