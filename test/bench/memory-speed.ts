@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ulid } from 'ulid';
+import { withLocalStore } from '../../src-main/memory/local.ts';
+import { storePath } from '../../src-main/memory/store/location.ts';
 import { createHome, type Home } from '../support/home.ts';
 import { connectStdio } from '../support/mcp-client.ts';
 import { run } from '../support/processes.ts';
@@ -34,7 +36,10 @@ async function startBoth(home: Home, texts: string[]) {
   const nodes = texts.map((content, index) => {
     return { id: ulid(), type: 'fact', content, tags: [index < PINNED ? 'tier:pinned' : 'tier:reference'] };
   });
-  await home.cliJson(['memory', 'import', home.write('export.json', { nodes })]);
+  await withLocalStore(
+    storePath(home.env),
+    async (call) => void (await call('memory.import', { text: JSON.stringify({ nodes }) })),
+  );
   const entities = texts.map((text, index) =>
     JSON.stringify({ type: 'entity', name: `note-${index}`, entityType: 'fact', observations: [text] }),
   );

@@ -101,4 +101,6 @@ test('odd characters survive export through a terminal, and a file is replaced o
   await target.home.cliJson(['memory', 'import', file]);
   expect(target.recall('')).toEqual([content]);
   expect((await source.home.cli(['memory', 'export', file])).stderr).toMatch('Pass --yes');
+  await source.home.cliJson(['memory', 'export', 'notes.md']);
+  expect(source.home.read('project/notes.md')).toMatch(/^# Memory\n\n## no tier/);
 });

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { text as readAll } from 'node:stream/consumers';
-import { writeFile } from 'atomically';
 import { type Command, Option } from 'commander';
 import { resolvePaths } from '../../common/paths.ts';
+import { PRIVATE_FILE, replaceFile } from '../../common/replace-file.ts';
 import { readText } from '../../common/text-file.ts';
 import { type ImportReport, LINK_TYPES, MEMORY_TYPES } from '../../contract/memory-model.ts';
 import type { MemoryCall, MemoryOperationName, MemoryResult } from '../../contract/memory.ts';
@@ -205,7 +205,7 @@ function addUpkeep(memory: Command): void {
       const { text } = await call('memory.export', { format: format as 'json' | 'markdown' });
       if (!file) return print(text);
       if (existsSync(file)) await confirm(given, `Replace ${file}?`);
-      await writeFile(file, `${text}\n`, { mode: 0o600 });
+      replaceFile(file, `${text}\n`, { modeIfNew: PRIVATE_FILE });
       report(given, { file }, () => `Wrote ${file}.`);
     },
   );
