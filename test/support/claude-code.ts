@@ -20,6 +20,8 @@ export function claudeEnv(api: MockAnthropic) {
     ANTHROPIC_BASE_URL: api.url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     ENABLE_TOOL_SEARCH: 'false',
+    // On a busy machine it would otherwise begin before its servers have connected.
+    CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '60000',
   };
 }
 
