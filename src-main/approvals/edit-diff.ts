@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { diffArrays } from 'diff';
+import { diffArrays } from 'diff/lib/diff/array.js';
 import { isObject, type JsonObject } from '../common/mcp.ts';
 import { readTextIfExists } from '../common/text-file.ts';
 

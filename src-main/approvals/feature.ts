@@ -41,7 +41,9 @@ export function createApprovals(host: Host): ApprovalsFeature {
       'approval.status': () => ({ pending: queue.size, override: override.current }),
       'approval.log': (query) => readLog(host.state, query),
       'approval.stats': ({ days }) => readStats(host.state, days),
-      'approval.export': ({ format, ...query }) => ({ text: exportLog(host.state, query, format) }),
+      'approval.export': async ({ format, ...query }) => ({
+        text: await exportLog(host.state, query, format),
+      }),
     },
     gate: createGate(desk, arbiter),
     hook: createHookHandler(desk, queue, arbiter),

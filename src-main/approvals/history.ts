@@ -1,4 +1,3 @@
-import { toCsv } from '../common/csv.ts';
 import type { StateStore } from '../common/host.ts';
 import { type ApprovalStats, type Decider, type Decision, type Outcome } from '../contract/approvals.ts';
 import { daysAgo, openTables } from './tables.ts';
@@ -47,9 +46,11 @@ export function readLog(state: StateStore, query: LogQuery): Decision[] {
     .all({ since: daysAgo(days), id, outcome, before, pattern, limit });
 }
 
-export function exportLog(state: StateStore, query: LogQuery, format: 'csv' | 'json'): string {
+export async function exportLog(state: StateStore, query: LogQuery, format: 'csv' | 'json'): Promise<string> {
   const rows = readLog(state, query).reverse();
-  return format === 'csv' ? toCsv(CSV_COLUMNS, rows) : `${JSON.stringify(rows, null, 2)}\n`;
+  if (format === 'json') return `${JSON.stringify(rows, null, 2)}\n`;
+  const { toCsv } = await import('../common/csv.ts');
+  return toCsv(CSV_COLUMNS, rows);
 }
 
 export function readStats(state: StateStore, days?: number): ApprovalStats {
