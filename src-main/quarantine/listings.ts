@@ -2,7 +2,6 @@ import type { ServerEntry } from '../contract/server-entry.ts';
 import { count } from './audit.ts';
 import type { Listed } from './canonical.ts';
 import type { Ledger } from './ledger.ts';
-import { createScanner } from './scanner/scan.ts';
 import type { DefinitionRecord, ServerRecord } from './store.ts';
 
 /** How long, and how many, definitions stay waiting that the latest of several instances did not list. */
@@ -63,23 +62,15 @@ export function recordListing(
     );
   if (unknown.length === 0 && gone.length === 0 && !record.pinNext) return;
 
-  // Trusting a server unseen does not stretch to what the scanner takes for an attack.
-  const scanner = createScanner();
-  const pinned = new Set(
-    record.pinNext ? unknown.filter(({ definition }) => scanner.scan(definition).verdict !== 'block') : [],
-  );
-  const held = unknown.filter((listed) => !pinned.has(listed));
   // A description that holds the time changes at every listing, and is worth one notification.
   const alreadyAsked = new Set(known.filter(({ status }) => status === 'waiting').map(({ name }) => name));
-  const quietly = held.every(({ definition }) => alreadyAsked.has(definition.name));
-  const detailOf = (some: Listed[]): string => nameAll(some.map(({ definition }) => definition));
+  const quietly = unknown.every(({ definition }) => alreadyAsked.has(definition.name));
+  const detail = nameAll(unknown.map(({ definition }) => definition));
   ledger.change(server, () => {
     store.save({ ...record, pinNext: 0 });
     store.remove(server, gone);
-    for (const listed of unknown) store.add(server, listed, pinned.has(listed) ? 'pinned' : 'waiting');
-    if (pinned.size > 0)
-      audit.record({ server, action: 'pinned', by: 'server', detail: detailOf([...pinned]) });
-    if (held.length > 0)
-      audit.record({ server, action: 'held', by: 'server', detail: detailOf(held) }, { quietly });
+    for (const listed of unknown) store.add(server, listed, record.pinNext ? 'pinned' : 'waiting');
+    if (unknown.length > 0)
+      audit.record({ server, action: record.pinNext ? 'pinned' : 'held', by: 'server', detail }, { quietly });
   });
 }
