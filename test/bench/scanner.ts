@@ -1,6 +1,7 @@
-// The scanner's rates and speed: node test/bench/scanner.ts DATA_FOLDER [--show]
+// The scanner's rates and speed: node test/bench/scanner.ts DATA_FOLDER [UNSEEN_TOOLS_FILE] [--show]
+// The optional file is a JSON array of real {server, definition} rows that the rules were not tuned on.
 // `--show` prints what it gets wrong among the definitions that rules may be tuned on, and no others.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { createScanner } from '../../src-main/quarantine/scanner/scan.ts';
@@ -9,7 +10,7 @@ import { PLAINLY_WORDED, POISONED } from '../quarantine/examples/tuning.ts';
 import { UNSEEN_PLAIN, UNSEEN_STOCK } from '../quarantine/examples/unseen.ts';
 
 const {
-  positionals: [folder],
+  positionals: [folder, heldOutFile],
   values,
 } = parseArgs({ allowPositionals: true, options: { show: { type: 'boolean' } } });
 if (!folder) {
@@ -29,8 +30,7 @@ const real = [
   ...fromRows('tool-search/mcpproxy-tools.json'),
   ...fromRows('tool-search/livemcpbench-tools.json'),
 ];
-const HELD_OUT = 'npm-tools/tools.json';
-const heldOut = existsSync(path.join(folder, HELD_OUT)) ? read(HELD_OUT) : [];
+const heldOut = heldOutFile ? JSON.parse(readFileSync(heldOutFile, 'utf8')) : [];
 
 const scanner = createScanner();
 const scanAll = (definitions) => definitions.map((definition) => scanner.scan(definition));
