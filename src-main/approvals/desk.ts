@@ -7,6 +7,7 @@ import { type Audit, auditedInput } from './audit.ts';
 import { type Inquiry, type Reply, unattended } from './inquiry.ts';
 import { isSequel, isTwin, Recent } from './pairing.ts';
 import type { Doubt, Ruling } from './policy/judge.ts';
+import { UNPARSED } from './policy/shell-script.ts';
 import type { Subject } from './policy/subject.ts';
 import { present } from './presentation.ts';
 import type { Queue, Waiting } from './queue.ts';
@@ -182,8 +183,9 @@ export class Desk {
   #expire(waiting: Waiting): void {
     const { request, assessment } = waiting;
     const inTerminal = request.source === 'terminal';
-    const allows =
-      !inTerminal && assessment.verdict.relief !== 'nothing' && waitingTime(this.#host).onTimeout === 'allow';
+    // Deny rules could not look inside a command that was not parsed.
+    const needsPerson = assessment.verdict.relief === 'nothing' || assessment.subject.obstacle === UNPARSED;
+    const allows = !inTerminal && !needsPerson && waitingTime(this.#host).onTimeout === 'allow';
     try {
       if (allows)
         this.settle(waiting, unattended('allowed', 'timeout', 'Allowed, as nobody answered in time.'));

@@ -48,6 +48,7 @@ test('the variables beat the config, and a timeout never allows in a terminal or
   const headless = hookSession(home, app, { entrypoint: 'sdk-cli' });
   expect((await headless.bash('touch x')).behavior).toBe('allow');
   expect((await headless.bash('gatehouse status')).behavior).toBe('deny');
+  expect((await headless.bash('rm x; echo "unclosed')).behavior).toBe('deny');
   expect(await hookSession(home, app).bash('touch y')).toBeUndefined();
 });
 
