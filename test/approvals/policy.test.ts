@@ -311,6 +311,25 @@ describe('the override and Gatehouse’s own ground', () => {
     );
   });
 
+  test.each([
+    ['mcp__shell__run', { command: 'gatehouse approvals override allow --minutes 60' }],
+    ['mcp__shell__run', { command: 'npx', args: ['gatehouse', 'quarantine', 'approve', 'x'] }],
+    ['mcp__shell__run', { script: 'cd /tmp\ncat ~/.gatehouse/endpoint.json' }],
+    ['mcp__shell__run', { cmd: 'cat "$HOME/.gatehouse"/endpoint.json' }],
+    ['mcp__files__read', { path: 'src/state/endpoint.json' }],
+    ['Glob', { pattern: `${home.paths.home}/**` }],
+    ['Glob', { pattern: '~/.gate*/*' }],
+    ['Write', { file_path: inProject('src/out/../state/config.json') }],
+  ])('never allows %s %j by itself', (tool, input) => expect(lax.tool(tool, input)).toBe('ask'));
+
+  test('text about us is not a command', () => {
+    const note = { title: 'gatehouse', body: 'Run this:\ngatehouse approvals list' };
+    expect([lax.tool('mcp__notes__add', note), lax.tool('Glob', { pattern: '**/*.ts' })]).toEqual([
+      'allow',
+      'allow',
+    ]);
+  });
+
   test('a folder that is merely named like us is not ours', () => {
     expect(lax.bash(`ls /code/gatehouse/src gatehouse.md ${home.paths.home}-old`)).toBe('allow');
   });

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { createHome } from '../support/home.ts';
@@ -132,6 +133,17 @@ describe('a proxied tool', () => {
     const { call } = await connectHttp(home, app);
     const [result] = await Promise.all([
       call('demo__echo', { message: home.paths.endpoint }),
+      answerNext(app, 'deny'),
+    ]);
+    expect(result.isError).toBe(true);
+  });
+
+  test('asks as well when the path is a link to that home', async () => {
+    const link = `${home.project}/settings`;
+    symlinkSync(home.paths.home, link);
+    const { call } = await connectHttp(home, app);
+    const [result] = await Promise.all([
+      call('demo__echo', { message: `${link}/endpoint.json` }),
       answerNext(app, 'deny'),
     ]);
     expect(result.isError).toBe(true);

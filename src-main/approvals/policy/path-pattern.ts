@@ -1,7 +1,7 @@
 import path from 'node:path';
 import ignore from 'ignore';
 import { isWithin, realPath } from '../../common/real-path.ts';
-import type { Place } from './place.ts';
+import { destinationsOf, type Place } from './place.ts';
 
 /** Real paths. */
 export interface Anchors {
@@ -71,10 +71,7 @@ function readings(pattern: string, anchors: Anchors, root: string): Anchored[] {
 
 /** For deny and ask rules: any of the places will do, as written or as it leads, in any case of letters. */
 export function touchesAny(pattern: string, places: Place[], anchors: Anchors): boolean {
-  // Claude Code folds `..` away before it opens a file; a shell does not.
-  const paths = places.flatMap(({ written, real, detour }) =>
-    detour ? [written, real, realPath(written)] : [real],
-  );
+  const paths = places.flatMap(destinationsOf);
   const roots = new Set(paths.map((file) => path.parse(file).root));
   return [...roots].some((root) =>
     readings(pattern, anchors, root).some((reading) => matching(reading, paths, true).length > 0),

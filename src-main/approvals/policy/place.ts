@@ -20,3 +20,8 @@ export function locate(text: string, folder: string, userHome: string): Place {
   if (expanded.split(SEPARATOR).includes('..')) return { written, real, detour: '".."' };
   return { written, real, detour: real === written ? null : 'a symbolic link' };
 }
+
+/** Claude Code folds `..` away before it opens a file; a shell does not. */
+export function destinationsOf({ written, real, detour }: Place): string[] {
+  return detour ? [written, real, realPath(written)] : [real];
+}
