@@ -26,7 +26,6 @@ export async function startDiscordRig(home: Home, standIn: Parameters<typeof sta
   async function serve(env: Record<string, string> = {}) {
     const app = await home.serve({
       ...claudeEnv(model),
-      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '60000',
       DISCORD_TOKEN: discord.token,
       ...env,
     });
