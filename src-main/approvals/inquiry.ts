@@ -1,3 +1,4 @@
+import type { CancelSignal } from '../common/cancellation.ts';
 import type { JsonObject } from '../common/mcp.ts';
 import type { ApprovalSource, Resolution } from '../contract/approvals.ts';
 import type { ToolCall } from './policy/subject.ts';
@@ -13,7 +14,7 @@ export interface Inquiry extends ToolCall {
   /** Whether Claude Code may be asking about the same call through both the hook and the tool. */
   mayHaveTwin: boolean;
   /** Aborts when the caller goes away. */
-  signal: AbortSignal;
+  signal: CancelSignal;
 }
 
 export interface Reply extends Omit<Resolution, 'waitedMs'> {

@@ -49,6 +49,8 @@ export class Rulebook {
   readonly #global: Rules[] = [];
   readonly #channels = new Map<string, Rules>();
   readonly #restricting: Rule[] = [];
+  /** Every proxied call asks, with the same array for the same tool. */
+  readonly #restricted = new WeakMap<string[], boolean>();
 
   constructor(config: Config, userHome: string) {
     for (const { scope, level, deny, ask, allow } of policiesOf(config)) {
@@ -81,7 +83,10 @@ export class Rulebook {
 
   /** Whether any scope has a deny or ask rule for a tool of these names. */
   mayRestrict(names: string[]): boolean {
-    return this.#restricting.some((rule) => namesTool(rule, names));
+    const restricted =
+      this.#restricted.get(names) ?? this.#restricting.some((rule) => namesTool(rule, names));
+    this.#restricted.set(names, restricted);
+    return restricted;
   }
 
   mayRestrictByProject(names: string[]): boolean {

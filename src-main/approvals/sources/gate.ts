@@ -32,8 +32,16 @@ export function createGate(desk: Desk, arbiter: Arbiter): Gate {
     return reply instanceof Promise ? keepAlive(reply, params, exchange).then(verdictOf) : verdictOf(reply);
   }
 
+  const knownNames = new Map<string, string[]>();
+  function namesOf({ server, tool, exposedName }: ProxiedCall): string[] {
+    const key = `${server}\n${exposedName}\n${tool}`;
+    let names = knownNames.get(key);
+    if (!names) knownNames.set(key, (names = namesOfProxiedTool(server, tool, exposedName)));
+    return names;
+  }
+
   return (call) => {
-    const names = namesOfProxiedTool(call.server, call.tool, call.exposedName);
+    const names = namesOf(call);
     if (!arbiter.mayObject(names, call.params.arguments)) return ALLOWED;
     // A project's rules must hold also for a client that names its folder only when asked.
     const locating = arbiter.dependsOnProject(names) ? locate(call.exchange) : undefined;
