@@ -1,4 +1,5 @@
 /** What the edges and the endpoints agree on. Nothing here depends on a protocol revision. */
+import type { CancelSignal } from './cancellation.ts';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -59,7 +60,7 @@ export type Ask = (method: string, params?: JsonObject, key?: string) => Promise
 export interface Exchange {
   client: Client;
   /** Aborts when the client cancels or goes away. */
-  signal: AbortSignal;
+  signal: CancelSignal;
   notify: Notify;
   ask: Ask;
 }

@@ -42,7 +42,7 @@ async function connect(server: McpServer): Promise<Request> {
   return (method, params, exchange) => {
     const id = ++lastId;
     return new Promise<JsonObject>((resolve, reject) => {
-      exchange?.signal.throwIfAborted();
+      if (exchange?.signal.aborted) throw new Error('Cancelled');
       open.set(id, { resolve, reject, exchange });
       exchange?.signal.addEventListener('abort', () => {
         deliver({ method: 'notifications/cancelled', params: { requestId: id } });

@@ -53,7 +53,8 @@ export function createBrowserApp({ log }: Pick<Host, 'log'>): BrowserApp {
     async serve(request, response) {
       const [path = ''] = (request.url ?? '').split('?');
       if (request.method === 'POST' && path === BROWSER_SESSION_PATH) {
-        sendJson(response, 200, { token: redeem(await readJson(request)) }, PAGE_HEADERS);
+        const token = redeem(await readJson(request));
+        sendJson(response.setHeader('cache-control', 'no-store'), 200, { token });
       } else if (request.method === 'GET' && path.startsWith(APP_PATH)) {
         const file = await readRendererFile(path.slice(APP_PATH.length));
         if (!file) throw new GatehouseError('not_found', 'The app has no such file.', NEW_LINK);

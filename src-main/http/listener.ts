@@ -31,8 +31,10 @@ export interface Routes {
 }
 
 function pathOf({ url = '/' }: IncomingMessage): string {
+  const [path = ''] = url.split('?', 1);
+  const trimmed = path.endsWith('/') ? path.slice(0, -1) : path;
   try {
-    return decodeURIComponent(url.replace(/\/?(\?.*)?$/, ''));
+    return trimmed.includes('%') ? decodeURIComponent(trimmed) : trimmed;
   } catch {
     throw new GatehouseError(
       'invalid_input',

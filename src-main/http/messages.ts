@@ -1,4 +1,4 @@
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { MAX_MESSAGE_BYTES, MAX_UNREAD_BYTES } from '../common/limits.ts';
 import { type ErrorCode, type Failure, GatehouseError, messageOf } from '../contract/errors.ts';
 
@@ -55,15 +55,14 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
 }
 
-export function sendJson(
-  response: ServerResponse,
-  status: number,
-  value: unknown,
-  headers?: OutgoingHttpHeaders,
-): void {
-  const body = Buffer.from(JSON.stringify(value ?? null));
+const SHORT_BODY = 16_384;
+
+export function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  const text = JSON.stringify(value ?? null);
+  // Short text goes out in one write with the headers; long text is cheaper to encode once.
+  const body = text.length < SHORT_BODY ? text : Buffer.from(text);
   response
-    .writeHead(status, { 'content-type': 'application/json', 'content-length': body.length, ...headers })
+    .writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) })
     .end(body);
 }
 

@@ -55,7 +55,7 @@ test.skipIf(lacksDesktop())(
     // The person's own allow rule still covers the first call, and the second is answered in Gatehouse.
     const running = runClaude(home, {
       // Otherwise it starts without the servers that a loaded machine is slow to connect.
-      env: { CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '60000' },
+
       script: [
         useTool('mcp__files__read_text_file', { path: note }),
         useTool('mcp__issues__echo', { message: 'Allowed' }),

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { clearDeadline, type Deadline, setDeadline } from '../../common/deadlines.ts';
 import type { Message } from '../../common/json-rpc.ts';
 import { RPC_CODES } from '../../common/mcp.ts';
 import { openEventStream, sendEvent, sendJson } from '../messages.ts';
@@ -20,12 +21,12 @@ const STATELESS_STATUS: Record<number, number> = {
 export class HttpReply implements Reply {
   readonly #response: ServerResponse;
   readonly #isStateless: boolean;
-  readonly #timer: NodeJS.Timeout;
+  readonly #deadline: Deadline;
 
   constructor(response: ServerResponse, isStateless: boolean) {
     this.#response = response;
     this.#isStateless = isStateless;
-    this.#timer = setTimeout(() => this.#stream(), STREAM_AFTER_MS);
+    this.#deadline = setDeadline(STREAM_AFTER_MS, () => this.#stream());
   }
 
   send(message: Message): void {
@@ -35,7 +36,7 @@ export class HttpReply implements Reply {
   }
 
   end(message?: Message): void {
-    clearTimeout(this.#timer);
+    clearDeadline(this.#deadline);
     const response = this.#response;
     if (message && !response.headersSent) {
       sendJson(response, (this.#isStateless && STATELESS_STATUS[message.error?.code ?? 0]) || 200, message);

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { Cancellation, whenCancelled } from '../../common/cancellation.ts';
 import { type Exchange, type JsonObject, type Notify, RPC_CODES, RpcError } from '../../common/mcp.ts';
 import { LIST_FILTERS, META, withMeta } from '../../common/revisions.ts';
 import { own } from '../../common/own.ts';
@@ -38,7 +38,7 @@ export class ListenStreams {
     const stopListening = endpoint.listen?.(client, notify);
     if (stopListening && this.#session.isResumed)
       for (const method of Object.keys(LIST_FILTERS)) notify(method);
-    if (!signal.aborted) await once(signal, 'abort');
+    await whenCancelled(signal);
     stopListening?.();
     this.#watched.delete(uris);
     const stillWatched = [...this.#watched].flat();
@@ -49,7 +49,7 @@ export class ListenStreams {
   #ask(method: string, uri: string): Promise<boolean> {
     const exchange: Exchange = {
       client: this.#session.client,
-      signal: new AbortController().signal,
+      signal: new Cancellation(),
       notify: () => undefined,
       ask: () => Promise.reject(new RpcError(RPC_CODES.internal, 'A subscription cannot ask for input.')),
     };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { Cancellation } from '../../common/cancellation.ts';
 import { type Client, isObject, type JsonObject, objectOr, RPC_CODES, RpcError } from '../../common/mcp.ts';
 import { isAtLeast } from '../../common/revisions.ts';
 import { requireAbility } from './client-abilities.ts';
@@ -26,7 +27,7 @@ export class RoundTrip {
   readonly #client: Client;
   readonly #subject: string;
   readonly #questions = new Map<string, Question>();
-  readonly #controller = new AbortController();
+  readonly #cancellation = new Cancellation();
   readonly #outcome: Promise<JsonObject>;
   #open: OpenRequest | undefined;
   #onQuestion: (() => void) | undefined;
@@ -80,7 +81,7 @@ export class RoundTrip {
     this.#subject = subjectOf(client, method, params);
     this.#outcome = endpoint.handle(method, params, {
       client,
-      signal: this.#controller.signal,
+      signal: this.#cancellation,
       notify: (notified, body) => {
         if (notified !== 'notifications/message' || (logLevel && isAtLeast(body?.level, logLevel)))
           this.#notify(notified, body);
@@ -112,7 +113,7 @@ export class RoundTrip {
     const { [key]: early, ...others } = this.#earlyAnswers;
     this.#earlyAnswers = others;
     if (isObject(early)) return early;
-    this.#controller.signal.throwIfAborted();
+    if (this.#cancellation.aborted) throw new RpcError(RPC_CODES.internal, 'The client has cancelled.');
     const question = { ...Promise.withResolvers<JsonObject>(), request };
     this.#questions.set(key, question);
     // Questions asked together go out in one round.
@@ -149,7 +150,7 @@ export class RoundTrip {
   #abandon(requestState = ''): void {
     RoundTrip.#waiting.delete(requestState);
     clearTimeout(this.#expiry);
-    this.#controller.abort();
+    this.#cancellation.abort();
     for (const question of this.#questions.values())
       question.reject(new RpcError(RPC_CODES.internal, 'The client never answered.'));
   }

@@ -1,3 +1,4 @@
+import type { CancelSignal } from '../../common/cancellation.ts';
 import type { Message } from '../../common/json-rpc.ts';
 import { type Ask, type Exchange, type JsonObject, RPC_CODES, RpcError } from '../../common/mcp.ts';
 import { isAtLeast, LIST_FILTERS, LOG_LEVELS, SESSION_REVISIONS } from '../../common/revisions.ts';
@@ -71,7 +72,7 @@ export class SessionRevision {
       send({ jsonrpc: '2.0', method, params });
   }
 
-  #asker(send: Send, signal?: AbortSignal): Ask {
+  #asker(send: Send, signal?: CancelSignal): Ask {
     return async (method, params) => {
       requireAbility(this.#session.client, method, params, RPC_CODES.methodNotFound);
       return this.#session.ask(send, method, params, signal);

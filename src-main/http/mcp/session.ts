@@ -1,3 +1,4 @@
+import { Cancellation, type CancelSignal } from '../../common/cancellation.ts';
 import { errorOf, errorResponse, type Message, type Request, type RequestId } from '../../common/json-rpc.ts';
 import { MAX_OPEN_REQUESTS, MAX_OPEN_REQUESTS_PER_CLIENT } from '../../common/limits.ts';
 import {
@@ -24,7 +25,7 @@ export interface Reply {
 export interface OpenRequest {
   readonly request: Request;
   readonly reply: Reply;
-  readonly signal: AbortSignal;
+  readonly signal: CancelSignal;
 }
 
 export function isStateless({ method, params }: Message): boolean {
@@ -42,7 +43,7 @@ export class Session {
   isClosed = false;
   /** It began before a restart, so any list may have changed since. */
   isResumed = false;
-  readonly #open = new Map<RequestId, AbortController>();
+  readonly #open = new Map<RequestId, Cancellation>();
   readonly #questions = new Map<unknown, PromiseWithResolvers<JsonObject>>();
   #withSession: SessionRevision | undefined;
   #stateless: StatelessRevision | undefined;
@@ -79,9 +80,9 @@ export class Session {
     const { id } = request;
     const refusal = this.#refusalOf(request);
     if (refusal) return reply.end(errorResponse(id, new RpcError(RPC_CODES.invalidRequest, refusal)));
-    const controller = new AbortController();
-    const open: OpenRequest = { request, reply, signal: controller.signal };
-    this.#open.set(id, controller);
+    const cancellation = new Cancellation();
+    const open: OpenRequest = { request, reply, signal: cancellation };
+    this.#open.set(id, cancellation);
     openEverywhere++;
     let response: Message;
     try {
@@ -92,7 +93,7 @@ export class Session {
     }
     openEverywhere--;
     this.#open.delete(id);
-    reply.end(controller.signal.aborted ? undefined : response);
+    reply.end(cancellation.aborted ? undefined : response);
   }
 
   cancel(id: RequestId): void {
@@ -104,7 +105,7 @@ export class Session {
     send: (message: Message) => unknown,
     method: string,
     params: JsonObject | undefined,
-    signal?: AbortSignal,
+    signal?: CancelSignal,
   ): Promise<JsonObject> {
     const id = `gatehouse-${process.pid}-${++this.#lastQuestion}`;
     const question = Promise.withResolvers<JsonObject>();
@@ -121,7 +122,7 @@ export class Session {
 
   close(): void {
     this.isClosed = true;
-    for (const controller of this.#open.values()) controller.abort();
+    for (const cancellation of this.#open.values()) cancellation.abort();
     for (const question of this.#questions.values())
       question.reject(new RpcError(RPC_CODES.internal, 'The client has left.'));
     this.#withSession?.close();

@@ -1,3 +1,4 @@
+import { type CancelSignal, whenCancelled } from '../../common/cancellation.ts';
 import { type Client, type Definition, type Exchange, type JsonObject } from '../../common/mcp.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
 import type { ServerState } from '../../contract/servers.ts';
@@ -107,13 +108,13 @@ export class Runner {
   }
 
   /** Starts it or waits for it, for as long as that promises success. Check `state` afterwards. */
-  async whenReady(signal: AbortSignal): Promise<void> {
+  async whenReady(signal: CancelSignal): Promise<void> {
     this.#idle.enter();
     this.signal('needed');
     if (this.state === 'retrying' && this.failure?.kind === 'offline') this.signal('retry');
     if (this.state === 'retrying' && this.failures.retryAt - Date.now() < WORTH_WAITING_MS)
       await this.nextState;
-    const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+    const aborted = whenCancelled(signal);
     while (!signal.aborted && (this.state === 'starting' || this.#relisting)) {
       await Promise.race([this.#relisting ?? this.nextState, aborted]);
     }

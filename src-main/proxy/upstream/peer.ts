@@ -1,3 +1,5 @@
+import type { CancelSignal } from '../../common/cancellation.ts';
+import { clearDeadline, type Deadline, setDeadline } from '../../common/deadlines.ts';
 import { errorOf, errorResponse, isRequest, type Message, type Request } from '../../common/json-rpc.ts';
 import { type Client, type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
 import { UpstreamFailure } from './failure.ts';
@@ -10,7 +12,7 @@ const ABANDONED_MS = 30_000;
 export interface RequestOptions {
   /** The client's request that this one serves. */
   exchange?: Exchange;
-  signal?: AbortSignal;
+  signal?: CancelSignal;
   /** Progress starts it anew. */
   timeoutMs?: number;
   headers?: Record<string, string>;
@@ -29,8 +31,9 @@ interface Pending {
   reject: (error: unknown) => void;
   exchange: Exchange | undefined;
   progressToken: unknown;
-  timer: NodeJS.Timeout | undefined;
-  signal: AbortSignal | undefined;
+  timeoutMs: number | undefined;
+  deadline?: Deadline;
+  signal: CancelSignal | undefined;
   onAbort: () => void;
 }
 
@@ -93,10 +96,20 @@ export class Peer {
       const progressToken = isObject(meta) ? meta.progressToken : undefined;
       const onAbort = (): void =>
         this.#giveUp(id, new UpstreamFailure('cancelled', 'The client cancelled it.'));
-      const timer =
-        timeoutMs === undefined ? undefined : setTimeout(() => this.#expire(id, timeoutMs), timeoutMs);
+
       signal?.addEventListener('abort', onAbort);
-      this.#pending.set(id, { resolve, reject, exchange, progressToken, timer, signal, onAbort });
+      const pending: Pending = {
+        resolve,
+        reject,
+        exchange,
+        progressToken,
+        timeoutMs,
+        deadline: undefined,
+        signal,
+        onAbort,
+      };
+      this.#pending.set(id, pending);
+      this.#startClock(id, pending);
       const sent =
         progressToken === undefined
           ? params
@@ -122,17 +135,25 @@ export class Peer {
     const pending = this.#pending.get(id as number);
     if (!pending) return undefined;
     this.#pending.delete(id as number);
-    clearTimeout(pending.timer);
+    clearDeadline(pending.deadline);
     pending.signal?.removeEventListener('abort', pending.onAbort);
     return pending;
   }
 
-  #expire(id: number, timeoutMs: number): void {
-    // The time a person takes over the server's question is not the server's.
-    const { exchange, timer } = this.#pending.get(id) ?? {};
-    if (exchange && [...this.#questions.values()].includes(exchange.client)) return void timer?.refresh();
-    const remedy = 'If it needs longer, raise "call_timeout".';
-    this.#giveUp(id, new UpstreamFailure('timeout', `It timed out after ${timeoutMs / 1000} s.`, { remedy }));
+  #startClock(id: number, pending: Pending): void {
+    const { timeoutMs, exchange } = pending;
+    if (timeoutMs === undefined) return;
+    clearDeadline(pending.deadline);
+    pending.deadline = setDeadline(timeoutMs, () => {
+      // The time a person takes over the server's question is not the server's.
+      if (exchange && [...this.#questions.values()].includes(exchange.client))
+        return this.#startClock(id, pending);
+      const remedy = 'If it needs longer, raise "call_timeout".';
+      this.#giveUp(
+        id,
+        new UpstreamFailure('timeout', `It timed out after ${timeoutMs / 1000} s.`, { remedy }),
+      );
+    });
   }
 
   #giveUp(id: number, failure: UpstreamFailure): void {
@@ -164,7 +185,7 @@ export class Peer {
     } else if (method === 'notifications/progress') {
       const pending = this.#pending.get(params?.progressToken as number);
       if (pending?.progressToken === undefined) return;
-      pending.timer?.refresh();
+      this.#startClock(params?.progressToken as number, pending);
       pending.exchange?.notify(method, { ...params, progressToken: pending.progressToken });
     } else {
       this.#listener.notification(method, params);

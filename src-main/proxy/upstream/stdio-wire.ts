@@ -30,7 +30,7 @@ function cannotStart(error: unknown, { entry, env }: Launch): UpstreamFailure {
     });
   }
   const where =
-    command === path.basename(command) ? ` Looked in PATH: ${env.PATH ?? env.Path ?? '(empty)'}` : '';
+    command === path.basename(command) ? ` Looked in PATH: ${env.PATH ?? env.Path ?? '(empty)'}.` : '';
   const remedy = command.includes(' ')
     ? 'Put only the program in "command", and the rest in "args".'
     : 'Install it, or write its full path in "command".';
