@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { createStateStore } from '../../src-main/app/state-store.ts';
 import { configSchema } from '../../src-main/contract/config.ts';
 import { openStore } from '../../src-main/discord/store.ts';
+import { hookSession } from '../approvals/asking.ts';
 import { startDiscordRig } from '../support/discord-rig.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -135,4 +136,15 @@ test('the saved sample of our tables opens whole', () => {
     { messageId: '21', channelId: '11', requestId: 'a1b2c3d4', content: '**Run a command**', outcome: null },
   ]);
   void state.stop?.();
+});
+
+test('two variables and a channel are enough to run the bot', async () => {
+  const home = sandbox();
+  const { discord, serve } = await startDiscordRig(home);
+  home.writeConfig({ discord: { api_url: discord.api, channel_id: discord.channelId } });
+  const app = await serve({ ALLOWED_USER_ID: discord.human.id });
+  await app.reaches('connected');
+  const decision = hookSession(home, app).bash('touch x');
+  discord.react(await discord.prompt('touch x'), '✅');
+  expect((await decision).behavior).toBe('allow');
 });
