@@ -6,8 +6,9 @@ import { resolveFolder, type SettingsHost } from './settings.ts';
 
 export interface ChannelPolicy {
   level: ApprovalLevel;
-  /** The deny and ask rules of every scope that covers the channel. */
-  restrictions: string[];
+  /** The rules of every scope that covers the channel. */
+  deny: string[];
+  ask: string[];
 }
 
 export async function channelPolicy(
@@ -27,6 +28,7 @@ export async function channelPolicy(
     .sort((one, other) => narrowness(other.scope) - narrowness(one.scope));
   return {
     level: policies.find(({ level }) => level !== null)?.level ?? 'standard',
-    restrictions: policies.flatMap(({ deny, ask }) => [...deny, ...ask]),
+    deny: policies.flatMap(({ deny }) => deny),
+    ask: policies.flatMap(({ ask }) => ask),
   };
 }

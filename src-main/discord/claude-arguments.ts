@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { askRules } from '../common/guard-rules.ts';
 import { own } from '../common/own.ts';
+import type { Paths } from '../common/paths.ts';
 import { readTextIfExists } from '../common/text-file.ts';
 import type { ChannelPolicy } from './channel-policy.ts';
 import { PROMPT_TOOL } from './run-config.ts';
@@ -35,6 +37,7 @@ export function isTrustedByClaude({ env, paths }: SettingsHost, project: string)
 }
 
 interface RunPlan {
+  paths: Paths;
   mcpConfig: string;
   sessionId: string | undefined;
   trusted: boolean;
@@ -42,17 +45,24 @@ interface RunPlan {
 }
 
 /** The prompt goes to stdin, where it cannot be taken for a flag. */
-export function claudeArguments({ mcpConfig, sessionId, trusted, policy }: RunPlan): string[] {
+export function claudeArguments({ paths, mcpConfig, sessionId, trusted, policy }: RunPlan): string[] {
   // Our rules see only what Claude Code asks about, and an ask rule makes it ask whatever else it is told.
   const ask = [
-    ...policy.restrictions,
+    ...policy.deny,
+    ...policy.ask,
+    ...askRules(paths),
+    // A rule for reads does not reach into every command.
+    `Bash(*${paths.home}*)`,
+    'Bash(*.gatehouse*)',
     ...(['read_only', 'strict'].includes(policy.level) ? ACTING_TOOLS : []),
   ];
+  // Claude Code reads the file behind an `@path` whatever the ask rules say.
+  const deny = policy.deny.filter((rule) => /^Read(\(|$)/.test(rule));
   return [
     ...['-p', '--output-format', 'stream-json', '--verbose'],
     ...['--permission-mode', 'default', '--permission-prompt-tool', PROMPT_TOOL],
     ...['--mcp-config', mcpConfig],
-    ...['--settings', JSON.stringify({ permissions: { ask } })],
+    ...['--settings', JSON.stringify({ permissions: { ask, deny } })],
     // Headless runs show no trust dialog, and would run a strange folder's hooks and servers.
     ...(trusted ? [] : ['--setting-sources', 'user']),
     ...(sessionId ? ['--resume', sessionId] : []),

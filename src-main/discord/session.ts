@@ -36,6 +36,8 @@ export class Session {
   readonly feed: Feed;
   readonly #parts: SessionParts;
   readonly #queue: Turn[] = [];
+  /** A resumed run keeps its id, and with it what was allowed for the session. */
+  #runId = randomUUID();
   #current: { abort: AbortController; ended: Promise<void> } | undefined;
 
   constructor(parts: SessionParts, channelId: string) {
@@ -111,6 +113,7 @@ export class Session {
   async #run({ channel, userId, prompt }: Turn, project: string, signal: AbortSignal): Promise<RunResult> {
     const { host, runTokens, outbox, store } = this.#parts;
     const sessionId = store.sessionOf(channel.id, project);
+    if (!sessionId) this.#runId = randomUUID();
     const trusted = isTrustedByClaude(host, project);
     if (!sessionId) this.feed.progress(`New conversation in ${project}.`);
     if (!sessionId && !trusted)
@@ -120,13 +123,13 @@ export class Session {
     const policy = await channelPolicy(host, channel.id, project);
     const env = { ...(await childEnvironment(host.env)), GATEHOUSE_RUN: '1' };
     const config = writeRunConfig(host.paths, runTokens, {
-      runId: randomUUID(),
+      runId: this.#runId,
       channelId: channel.id,
       userId,
       project,
     });
     host.secrets.conceal(config.token);
-    const args = claudeArguments({ mcpConfig: config.file, sessionId, trusted, policy });
+    const args = claudeArguments({ paths: host.paths, mcpConfig: config.file, sessionId, trusted, policy });
     outbox.showTyping(channel.id);
     const typing = setInterval(() => outbox.showTyping(channel.id), TYPING_MS);
     let lastSaid: string | undefined;

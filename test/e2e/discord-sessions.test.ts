@@ -229,3 +229,57 @@ test('nothing outside the base folder or the project is reached, and each refusa
   expect(discord.posted().filter(({ channel_id }) => channel_id === dots)).toEqual([]);
   expect([rig.model.turns.length, runConfigs()]).toEqual([turns, []]);
 });
+
+test('an allow for this session lasts through the conversation’s turns, until /clear', async () => {
+  const project = rig.addProject('granted');
+  const turn = (): void => {
+    rig.model.push(bash('touch again'), say('Done.'));
+    project.say('Go');
+  };
+  turn();
+  await discord.click(await discord.prompt('touch again'), 'session');
+  await project.finished();
+  await setForThisTest(['approvals', 'timeout'], 1, 600);
+  const lastOutcome = async () => (await app.api('approval.log', { search: 'touch again' }))[0];
+
+  turn();
+  await project.finished(2);
+  expect(await lastOutcome()).toMatchObject({ outcome: 'allowed', by: 'session' });
+
+  await discord.command('clear', {}, project);
+  turn();
+  await project.finished(3);
+  expect(await lastOutcome()).toMatchObject({ outcome: 'expired' });
+});
+
+test('allow rules in Claude’s own settings do not open Gatehouse’s home to a run', async () => {
+  const project = rig.addProject('guarded');
+  const settings = home.read('home/.claude/settings.json');
+  home.write('home/.claude/settings.json', { permissions: { allow: ['Bash', 'Read', 'Write'] } });
+  onTestFinished(() => void home.write('home/.claude/settings.json', settings));
+  await setForThisTest(['approvals', 'timeout'], 0.2, 600);
+  const planted = path.join(home.paths.home, 'planted');
+  rig.model.push(
+    useTool('Read', { file_path: home.paths.endpoint }),
+    useTool('Write', { file_path: planted, content: '' }),
+    bash('gatehouse --version; touch ran'),
+    bash(`cat ${home.paths.endpoint}`),
+  );
+  project.say('Go');
+  await project.finished();
+  expect([lastRequest().includes(app.adminToken), existsSync(planted), project.has('ran')]).toEqual([
+    false,
+    false,
+    false,
+  ]);
+});
+
+test('a file under a deny rule does not reach the model by an @ mention', async () => {
+  const project = rig.addProject('mentioned');
+  home.write(path.join(project.folder, '.env'), 'WORD=pelican');
+  await app.set(['discord', 'channels', project.channel], { deny: ['Read(.env)'] });
+  project.say('See @.env');
+  await project.finished();
+  expect(lastRequest()).toContain('See @.env');
+  expect(lastRequest()).not.toContain('pelican');
+});

@@ -79,7 +79,8 @@ export function createApproveEndpoint(desk: Desk, arbiter: Arbiter): Endpoint {
     needsSession: () => true,
     release(client) {
       const sessionId = sessionOf(client);
-      if (sessionId !== null) arbiter.forget(sessionId);
+      // A run's conversation goes on at its next turn.
+      if (sessionId !== null && !client.run) arbiter.forget(sessionId);
     },
   };
 }
