@@ -1,6 +1,7 @@
 /** Replaces the literal secrets in a server entry, to mask them or to move them out of a shared file. */
 import { isObject, type JsonObject } from '../common/mcp.ts';
 import { literalSecretsOf, looksSecret } from '../common/secret-values.ts';
+import { GatehouseError } from '../contract/errors.ts';
 import { REFERENCE } from './resolve/entry.ts';
 
 /** Gets the secret and the name it stands under, and returns what to write in its place. */
@@ -15,11 +16,28 @@ interface Found {
 /** A long run of letters and digits with no word breaks, as keys of unknown issuers are and names are not. */
 const OPAQUE = /(?<![\w${-])(?=[\w-]{0,40}?(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20})[\w-]+/gi;
 const PATH_OR_DIGEST = /^[/~.]|^[a-z]:\\|@sha256:/i;
+/** Hosted servers often have no other key than an id in their address. */
+const ID_IN_URL = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?<=^https?:\S*)/gi;
+const GO_DSN_PASSWORD = /(?<=^[\w.-]+:)\S+(?=@(?:tcp|unix)\()/g;
+/** A name and its value within one text: a member of JSON, a flag in a shell line, or `NAME=value`. */
+const JSON_MEMBER = /"([\w.-]+)\\?"\s*:\s*\\?"((?:[^"\\]|\\+[^"\\])+)/g;
+const SHELL_FLAG = /\s--?([\w-]+) +("[^"]*"|'[^']*'|[^\s-]\S*)/g;
+const ASSIGNMENT = /(?:^-{0,2}|\s-{0,2}|[?&;])(\w[\w.-]*)=("[^"]*"|'[^']*'|[^\s&;]+)/g;
 /** A shorter secret, such as the password "postgres", is not looked for under other names. */
 const DISTINCTIVE_LENGTH = 12;
 
 const flagName = (word: unknown): string =>
   typeof word === 'string' ? (/^--?([\w-]+)$/.exec(word)?.[1] ?? '') : '';
+
+function namedValuesIn(text: string, forms: RegExp[]): Found[] {
+  return forms
+    .flatMap((form) => [...text.matchAll(form)])
+    .map(({ 0: whole, 1: label = '', 2: value = '', index }) => ({
+      at: index + whole.length - value.length,
+      value,
+      label,
+    }));
+}
 
 function secretsIn(label: string, text: string): Found[] {
   const known = literalSecretsOf({ env: { [label]: text }, args: [text] }).map(({ value, key, lead }) => {
@@ -34,8 +52,14 @@ function secretsIn(label: string, text: string): Found[] {
     ({ 0: value, 1: name = '', 2: fallback = '', index }) =>
       looksSecret(name, fallback) || looksSecret(label, fallback) ? [{ at: index, value, label: name }] : [],
   );
-  const opaque = PATH_OR_DIGEST.test(text) ? [] : [...text.matchAll(OPAQUE)];
-  return [...known, ...defaults, ...opaque.map(({ 0: value, index }) => ({ at: index, value, label }))];
+  const nested = namedValuesIn(text, [JSON_MEMBER, SHELL_FLAG]).filter((found) =>
+    looksSecret(found.label, found.value),
+  );
+  const shaped = (PATH_OR_DIGEST.test(text) ? [] : [OPAQUE, ID_IN_URL, GO_DSN_PASSWORD])
+    .flatMap((shape) => [...text.matchAll(shape)])
+    .filter(([value]) => !value.includes('${'))
+    .map(({ 0: value, index }) => ({ at: index, value, label }));
+  return [...known, ...defaults, ...nested, ...shaped];
 }
 
 function replaceFound(text: string, found: Found[], replace: Replace): string {
@@ -71,9 +95,14 @@ function mapTexts(entry: JsonObject, change: (label: string, text: string) => st
 
 export function replaceSecrets(entry: JsonObject, replace: Replace, alsoSecret: string[] = []): JsonObject {
   const distinctive = literalSecretsOf(entry).filter(({ value }) => value.length >= DISTINCTIVE_LENGTH);
-  return mapTexts(entry, (label, text) => {
-    if (text !== '' && alsoSecret.some((name) => (flagName(name) || name) === label))
-      return replace(text, label);
+  const wanted = alsoSecret.map((name) => flagName(name) || name);
+  const unseen = new Set(wanted);
+  const result = mapTexts(entry, (label, text) => {
+    const chosen = [
+      { at: 0, value: text, label },
+      ...namedValuesIn(text, [JSON_MEMBER, SHELL_FLAG, ASSIGNMENT]),
+    ].filter((found) => found.value !== '' && wanted.includes(found.label));
+    for (const found of chosen) unseen.delete(found.label);
     const repeated = distinctive.flatMap(({ value, key }) =>
       [...text.matchAll(new RegExp(value.replace(/\W/g, '\\$&'), 'g'))].map(({ index }) => ({
         at: index,
@@ -81,8 +110,16 @@ export function replaceSecrets(entry: JsonObject, replace: Replace, alsoSecret: 
         label: key,
       })),
     );
-    return replaceFound(text, [...secretsIn(label, text), ...repeated], replace);
+    return replaceFound(text, [...chosen, ...secretsIn(label, text), ...repeated], replace);
   });
+  // Going on would commit the very value that the person meant to keep out.
+  if (unseen.size > 0)
+    throw new GatehouseError(
+      'invalid_input',
+      `The server has no variable, header, flag or parameter named ${[...unseen].join(' or ')}.`,
+      'Spell the name as its entry does, in the same case.',
+    );
+  return result;
 }
 
 const JSON_STRING = /"((?:[^"\\\r\n]|\\.)*)"(\s*:)?/g;

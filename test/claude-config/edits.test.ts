@@ -13,7 +13,6 @@ import {
   snapshot,
   stub,
   USER,
-  WAIT_FOR_SERVERS,
   writeGlobal,
 } from '../support/claude-files.ts';
 import type { Home } from '../support/home.ts';
@@ -34,7 +33,6 @@ async function contextOf(home: Home, server: string) {
   const { toolResults } = await runClaude(home, {
     script: [useTool(tool, {})],
     args: ['--allowedTools', tool],
-    env: WAIT_FOR_SERVERS,
   });
   return JSON.parse(toolResults[0].content[0].text);
 }
@@ -178,6 +176,9 @@ test.each([
   { type: 'http', url: 'https://example.com/s/4SECRETf9a8b7c6d5e4f3a2b1c0/mcp' },
   stub('--api-key=SECRET'),
   stub('Authorization: Bearer SECRET'),
+  stub('{"apiKey": "SECRET", "region": "eu"}'),
+  stub('node server.js --token SECRET --verbose'),
+  stub('me:SECRET@tcp(localhost:3306)/db'),
   stub('x', { env: { TOKEN: '${TOKEN:-SECRET}' } }),
   stub('a-SECRET-used-twice', { env: { TOKEN: 'a-SECRET-used-twice' } }),
 ])('%j is shared without its secret', async (entry) => {
@@ -192,6 +193,39 @@ test.each([
   expect(shared.replace(/\$\{(\w+)\}/g, (_, name) => env[name])).toBe(
     JSON.stringify(entry).replace('${TOKEN:-SECRET}', 'SECRET'),
   );
+});
+
+test('migrate takes an id in an address and any value that is named, and refuses a name it cannot find', async () => {
+  const home = sandbox();
+  const url = 'https://example.com/3f2504e0-4f89-11d3-9a0c-0305e82c3301/mcp?seat=one&page=2';
+  writeGlobal(home, { db: { command: 'true', args: [url, '--license=two', '-p', 'three'] } });
+  const migrate = (...also_secret: string[]) =>
+    editorIn(home).apply({ action: 'migrate', name: 'db', also_secret });
+  const before = snapshot(home);
+  await expect(migrate('licence')).rejects.toThrow(/no variable.* named licence/);
+  expect(snapshot(home)).toEqual(before);
+
+  await migrate('seat', '--license', 'p');
+  expect(home.readJson(MCP).mcpServers.db.args).toEqual([
+    'https://example.com/${MCP_DB_KEY}/mcp?seat=${MCP_DB_SEAT_SECRET}&page=2',
+    '--license=${MCP_DB_LICENSE_SECRET}',
+    '-p',
+    '${MCP_DB_P_SECRET}',
+  ]);
+});
+
+test('migrating a local server in a worktree says that the main checkout loses it', async () => {
+  const home = sandbox();
+  writeGlobal(home, {}, { mcpServers: { db: stub('db') } });
+  git(home, 'project', 'init');
+  git(home, 'project', 'commit', '--allow-empty', '-m', 'start');
+  git(home, 'project', 'worktree', 'add', '../tree');
+  const editor = editorIn(home);
+  const edit = { action: 'migrate', name: 'db' };
+  expect((await editor.preview(edit)).notes.join()).not.toMatch('loses');
+  const { notes } = await editor.apply({ ...edit, project: path.join(home.root, 'tree') });
+  expect(notes.join()).toMatch(`${home.project} loses db`);
+  expect(await editor.states()).toEqual({});
 });
 
 test('the commands list, preview and refuse without writing anything', async () => {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../common/mcp.ts';
 import type { EditOf } from '../../contract/claude-edits.ts';
@@ -5,6 +6,7 @@ import { GatehouseError } from '../../contract/errors.ts';
 import { launcherArguments } from '../gatehouse-servers.ts';
 import { sourcesOf } from '../listing.ts';
 import { spellSpot } from '../read/json-data.ts';
+import { keyOf } from '../read/project-place.ts';
 import { recentProjects } from '../read/recent-projects.ts';
 import { judge, type Judged } from '../resolve/verdicts.ts';
 import { writeApproval, writeRejection } from './approvals.ts';
@@ -49,6 +51,13 @@ function noteWhoLoses(plan: Plan, name: string): void {
   );
 }
 
+/** A local server reaches a repository's every folder and worktree; a `.mcp.json` only the folders below it. */
+function noteMainCheckoutLoses(plan: Plan, { project, name }: EditOf<'migrate'>): void {
+  const { key, mcpFile } = sourcesOf(plan, project).place;
+  if (keyOf(path.dirname(mcpFile)) !== key)
+    plan.notes.add(`${key} loses ${name}, as Claude Code does not read ${mcpFile} there.`);
+}
+
 export function migrate(plan: Plan, edit: EditOf<'migrate'>): void {
   const { project, name } = edit;
   const { definition } = findOriginal(plan, edit);
@@ -79,4 +88,5 @@ export function migrate(plan: Plan, edit: EditOf<'migrate'>): void {
   }
   if (definition.kind === 'user') noteWhoLoses(plan, name);
   plan.files.set(definition, undefined);
+  if (definition.kind === 'local') noteMainCheckoutLoses(plan, edit);
 }
