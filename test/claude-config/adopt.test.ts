@@ -1,6 +1,7 @@
 import { cpSync, existsSync, globSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { connectToInstance } from '../../src-main/common/instance-client.ts';
 import { runClaude } from '../support/claude-code.ts';
 import {
   DESKTOP,
@@ -10,7 +11,6 @@ import {
   snapshot,
   stub,
   USER,
-  WAIT_FOR_SERVERS,
   writeGlobal,
 } from '../support/claude-files.ts';
 import { useTool } from '../support/mock-anthropic.ts';
@@ -34,23 +34,26 @@ test('an adopted server behaves as before, and release restores its text with Ga
   const app = await home.serve();
   await home.cliJson(['claude', 'adopt', 'my.db', '--trust', '--yes']);
 
-  const tool = 'mcp__my_db__context';
-  const { toolResults } = await runClaude(home, {
-    script: [useTool(tool, {})],
-    args: ['--allowedTools', tool],
-    env: { ...WAIT_FOR_SERVERS, WORD: 'word' },
-  });
-  expect(JSON.parse(toolResults[0].content[0].text)).toMatchObject({
-    cwd: home.project,
-    argv: ['word'],
-    env: { A: 'b', WORD: 'word' },
-  });
+  async function seenByServer() {
+    const { toolResults } = await runClaude(home, {
+      script: [useTool('mcp__my_db__context', {}), useTool('mcp__my_db__roots', {})],
+      args: ['--allowedTools', 'mcp__my_db'],
+      env: { WORD: 'word' },
+    });
+    const [{ cwd, argv, env }, roots] = toolResults.map(({ content }) => JSON.parse(content[0].text));
+    return { cwd, argv, variables: [env.A, env.WORD], roots };
+  }
+  const adopted = await seenByServer();
+  expect(adopted).toMatchObject({ cwd: home.project, argv: ['word'], variables: ['b', 'word'] });
+  expect(JSON.stringify(adopted.roots)).toContain(`file://${home.project}`);
   expect(await app.server('my-db')).toMatchObject({ state: 'connected', share: 'project' });
 
   await app.stop();
   await home.cliJson(['claude', 'release', 'my.db', '--yes']);
   expect(home.read(GLOBAL)).toContain(`"my.db": ${original}\n`);
   expect(home.readJson(home.paths.config).mcpServers).toEqual({});
+  expect(await seenByServer()).toEqual(adopted);
+  expect(await connectToInstance(home.paths)).toBeUndefined();
 });
 
 test('one batch adopts across projects and connects; undo and removal leave no trace', async () => {
@@ -132,7 +135,7 @@ test('drift is reported and announced, outside edits stand, and a failed adoptio
   expect(home.readJson(GLOBAL).projects[home.project].mcpServers).toEqual({ db: stub('by hand') });
 });
 
-test('real Claude Code takes what connect registers, and disconnect removes it after Claude has written', async () => {
+test('real Claude Code takes what connect registers, and follows a disconnect and its undo', async () => {
   const home = sandbox();
   const { stdout } = await home.cli([
     'claude',
@@ -149,7 +152,6 @@ test('real Claude Code takes what connect registers, and disconnect removes it a
   const running = runClaude(home, {
     script: [useTool('Bash', { command: 'gatehouse status' })],
     args: ['--allowedTools', 'Bash'],
-    env: WAIT_FOR_SERVERS,
   });
   await expect.poll(() => app.api('approval.list'), { timeout: 60_000 }).toMatchObject([{ tool: 'Bash' }]);
   await app.api('approval.answer', { id: (await app.api('approval.list'))[0].id, decision: 'deny' });
@@ -162,6 +164,10 @@ test('real Claude Code takes what connect registers, and disconnect removes it a
   await editorIn(home).apply({ action: 'disable', name: 'gatehouse' }, { action: 'disconnect' });
   expect(home.read(GLOBAL)).not.toMatch(/"gatehouse|\.gatehouse/);
   expect(existsSync(path.join(home.root, USER))).toBe(false);
+  expect((await runClaude(home)).init.mcp_servers).toEqual([]);
+
+  await editorIn(home).undo();
+  expect((await runClaude(home)).init.mcp_servers).toMatchObject(init.mcp_servers);
 });
 
 test('stored records and journals of format 1 open', async () => {

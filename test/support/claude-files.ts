@@ -14,9 +14,6 @@ export const MCP = 'project/.mcp.json';
 export const DESKTOP = 'home/.config/Claude/claude_desktop_config.json';
 export const MANIFEST = '.claude-plugin/plugin.json';
 
-/** On a busy machine `claude -p` would otherwise start before its servers have connected. */
-export const WAIT_FOR_SERVERS = { CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '60000' };
-
 const CALLER = { face: 'cli' } as const;
 
 /** An entry that starts and ends at once; the tag makes its command line its own. */
