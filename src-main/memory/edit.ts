@@ -1,6 +1,6 @@
 /** Changes to one memory. */
 import { GatehouseError } from '../contract/errors.ts';
-import type { Memory, Remembered } from '../contract/memory-model.ts';
+import { isProjectTag, type Memory, type Remembered, tierOf, tierTag } from '../contract/memory-model.ts';
 import type { MemoryInput, MemoryResult } from '../contract/memory.ts';
 import { findIdentical } from './search/index-table.ts';
 import { findSimilar } from './search/similar.ts';
@@ -9,11 +9,31 @@ import { findMemory } from './store/memories.ts';
 import { changeMemory, deleteMemory, type Draft, insertLink, insertMemory } from './store/rows.ts';
 import { checkedTags, toList } from './tags.ts';
 
+/** The archive overrides other tiers, so asking for one of those takes a memory out of it. */
+function withAdded(tags: string[], added: string[]): string[] {
+  const kept = tierOf(added) ? tags.filter((tag) => tag !== tierTag('off-context')) : tags;
+  return [...kept, ...added];
+}
+
+function loadsEverywhere(tags: string[]): boolean {
+  const tier = tierOf(tags);
+  return (tier === 'pinned' || tier === 'working') && !tags.some(isProjectTag);
+}
+
+/** One project's tag must not take from all the others what was meant to load in them. */
+function mergedTags(known: string[], again: string[]): string[] {
+  const tags = withAdded(known, again);
+  return tags.some(isProjectTag) && [known, again].some(loadsEverywhere) ? [...tags, 'project:global'] : tags;
+}
+
 /** A live memory with the same type and content is reused, and gains the tags and summary. */
 export function storeOnce(db: Connection, draft: Draft): Omit<Remembered, 'similar'> {
   const known = findIdentical(db, draft.type, draft.content);
   if (!known) return { memory: findMemory(db, insertMemory(db, draft)), created: true };
-  const change = { tags: [...known.tags, ...draft.tags], ...(draft.summary && { summary: draft.summary }) };
+  const change = {
+    tags: mergedTags(known.tags, draft.tags),
+    ...(draft.summary && { summary: draft.summary }),
+  };
   return { memory: changeMemory(db, known, change), created: false };
 }
 
@@ -38,7 +58,7 @@ function someTags(list: string | string[]): string[] {
 
 export function addTags(db: Connection, { id, tags }: MemoryInput<'memory.tag'>): Memory {
   const memory = findMemory(db, id);
-  return changeMemory(db, memory, { tags: [...memory.tags, ...checkedTags(someTags(tags))] });
+  return changeMemory(db, memory, { tags: withAdded(memory.tags, checkedTags(someTags(tags))) });
 }
 
 export function removeTags(db: Connection, { id, tags }: MemoryInput<'memory.untag'>): Memory {
