@@ -104,3 +104,11 @@ test('odd characters survive export through a terminal, and a file is replaced o
   await source.home.cliJson(['memory', 'export', 'notes.md']);
   expect(source.home.read('project/notes.md')).toMatch(/^# Memory\n\n## no tier/);
 });
+
+test('an export never replaces the store', async () => {
+  const { home, file, add, recall } = openMemory();
+  add('Kept');
+  const outcome = await home.cli(['memory', 'export', path.relative(home.project, file), '--yes']);
+  expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining('is the store itself') });
+  expect(recall('')).toEqual(['Kept']);
+});

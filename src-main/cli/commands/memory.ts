@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { resolvePaths } from '../../common/paths.ts';
+import { realPath } from '../../common/real-path.ts';
 import { PRIVATE_FILE, replaceFile } from '../../common/replace-file.ts';
 import { readText } from '../../common/text-file.ts';
+import { GatehouseError } from '../../contract/errors.ts';
 import { type ImportReport, LINK_TYPES, MEMORY_TYPES } from '../../contract/memory-model.ts';
 import type { MemoryCall, MemoryOperationName, MemoryResult } from '../../contract/memory.ts';
 import { counted, countedMemories } from '../../memory/markdown.ts';
@@ -204,6 +207,8 @@ function addUpkeep(memory: Command): void {
       const { file, format = file?.endsWith('.md') ? 'markdown' : 'json' } = given;
       const { text } = await call('memory.export', { format: format as 'json' | 'markdown' });
       if (!file) return print(text);
+      if (realPath(path.resolve(file)) === realPath(storePath(process.env, given.db)))
+        throw new GatehouseError('invalid_input', `${file} is the store itself.`, 'Export to another file.');
       if (existsSync(file)) await confirm(given, `Replace ${file}?`);
       replaceFile(file, `${text}\n`, { modeIfNew: PRIVATE_FILE });
       report(given, { file }, () => `Wrote ${file}.`);
