@@ -34,8 +34,8 @@ const query = text.max(10_000, 'Over 10,000 characters; ask something shorter');
 const project = text.max(200).optional().describe('A project name, as in project:NAME tags');
 /** Command lines and some models send numbers as text. */
 const whole = z.coerce.number<number | string>('Expected a number').int('Expected a whole number');
-const limit = whole.min(1);
-const offset = whole.min(0).default(0).describe('How many to skip');
+const limit = whole.min(1, 'Expected 1 or more');
+const offset = whole.min(0, 'Expected 0 or more').default(0).describe('How many to skip');
 
 /** Every result is the person's own text, and every operation is for scripts too. */
 const shared = { public: true, verbatim: true } as const;
@@ -122,7 +122,7 @@ export const memoryOperations = {
   }),
   'memory.related': operation({
     summary: 'The memories linked to one, in either direction',
-    input: z.object({ id, depth: whole.min(1).default(1), limit: limit.default(200) }),
+    input: z.object({ id, depth: limit.default(1), limit: limit.default(200) }),
     result: returns<MemoryGraph>(),
     errors: ['not_found'],
     ...shared,

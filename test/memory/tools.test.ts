@@ -67,6 +67,7 @@ test('a wrong call is a tool result that says how to mend it', async () => {
     ['ctx_remember', { type: 'fact', content: 'x', tags: 'tier:pined' }, /Use one of tier:pinned/],
     ['ctx_recall', { query: 'type:fact AND AND' }, /column 15[^]*\n {18}\^/],
     ['ctx_show', { id: 'NOPE' }, /No memory has the id "NOPE".\nSearch or list/],
+    ['ctx_list', { limit: 0 }, /Expected 1 or more at limit/],
     ['ctx_list', { limit: 'many' }, /Expected a number at limit/],
   ] as const)
     expect(await call(name, args)).toMatchObject({
