@@ -10,6 +10,7 @@ import {
   installPlugins,
   LOCAL,
   MCP,
+  SHARED,
   snapshot,
   stub,
   USER,
@@ -212,6 +213,33 @@ test('migrate takes an id in an address and any value that is named, and refuses
     '-p',
     '${MCP_DB_P_SECRET}',
   ]);
+});
+
+test('a variable that another server or the project’s settings hold is neither replaced nor removed', async () => {
+  const home = sandbox();
+  const other = path.dirname(home.write('other/README.md', ''));
+  const servers = { mcpServers: { db: stub('db', { env: { TOKEN: 'first' } }) } };
+  writeGlobal(home, {}, servers, { [other]: servers });
+  const editor = editorIn(home);
+  const migrate = { action: 'migrate', name: 'db' };
+  const renew = (TOKEN: string) =>
+    editor.apply({ action: 'edit', name: 'db', entry: stub('db', { env: { TOKEN } }) });
+  const { id } = await editor.apply(migrate);
+  const shared = home.read(MCP);
+  await renew('renewed');
+  expect([home.read(MCP), home.readJson(USER).env]).toEqual([shared, { MCP_DB_TOKEN: 'renewed' }]);
+  await editor.undo();
+
+  await editor.apply({ ...migrate, project: other });
+  await renew('second');
+  expect(home.readJson(USER).env).toEqual({ MCP_DB_TOKEN: 'first', MCP_DB_TOKEN_2: 'second' });
+  await editor.undo();
+  await editor.undo(id);
+  expect(home.readJson(USER).env).toEqual({ MCP_DB_TOKEN: 'first' });
+
+  home.write(SHARED, { env: { MCP_DB_TOKEN: 'placeholder' } });
+  await editor.apply(migrate);
+  expect(home.readJson(MCP).mcpServers.db.env.TOKEN).toBe('${MCP_DB_TOKEN_2}');
 });
 
 test('migrating a local server in a worktree says that the main checkout loses it', async () => {

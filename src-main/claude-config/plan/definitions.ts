@@ -58,8 +58,7 @@ function withoutSecrets(
   typed: JsonObject,
 ): JsonObject {
   if (project === undefined) throw needsProject('project');
-  const alreadyShared = JSON.stringify(plan.files.valueAt(spot) ?? '');
-  const { entry, unresolved } = shareEntry(plan, sourcesOf(plan, project), name, typed, { alreadyShared });
+  const { entry, unresolved } = shareEntry(plan, sourcesOf(plan, project), name, typed, { replaces: spot });
   if (unresolved.length === 0) return entry;
   throw new GatehouseError(
     'conflict',

@@ -3,19 +3,20 @@ import { own } from '../../common/own.ts';
 import { PRIVATE_FILE } from '../../common/replace-file.ts';
 import { looksSecret } from '../../common/secret-values.ts';
 import { GatehouseError } from '../../contract/errors.ts';
-import { objectAt } from '../read/json-data.ts';
+import { objectAt, type Spot, valueAt } from '../read/json-data.ts';
 import type { Sources } from '../read/sources.ts';
 import { expandText } from '../resolve/entry.ts';
 import { variablesFor } from '../resolve/verdicts.ts';
 import { replaceSecrets } from '../secrets.ts';
 import { committingCheckout } from './git.ts';
 import { heededSettings, type Plan } from './plan.ts';
+import { otherUserOf, refersTo } from './variable-users.ts';
 
 interface Options {
   secretsIn?: 'settings' | 'environment';
   alsoSecret?: string[];
-  /** The entry's text in the shared file; what that holds already is not ours to move. */
-  alreadyShared?: string;
+  /** The entry in the shared file that this one replaces; what that holds already is not ours to move. */
+  replaces?: Spot;
 }
 
 export interface SharedEntry {
@@ -57,12 +58,28 @@ export function shareEntry(
   const variables = variablesFor(sources, 'interactive');
   const stored = objectAt(plan.files.read(userSettings).data, ['env']);
   const values = new Map<string, string>();
+  const { replaces } = options;
+  const alreadyShared = JSON.stringify((replaces && plan.files.valueAt(replaces)) ?? '');
+  // A renewed secret keeps its variable, because the others on the project have set that name.
+  const isRenewed = (variable: string): boolean =>
+    replaces !== undefined &&
+    refersTo(alreadyShared, variable) &&
+    !refersTo(JSON.stringify(original), variable) &&
+    otherUserOf(plan, variable, replaces) === undefined;
+  // The project's settings override the user's, so a name that they give another value is taken too.
+  const isTaken = (variable: string, value: string): boolean =>
+    [
+      values.get(variable),
+      isRenewed(variable) ? undefined : own(stored, variable),
+      ...sources.settings.map(({ file, data }) =>
+        file === userSettings ? undefined : valueAt(data, ['env', variable]),
+      ),
+    ].some((held) => held !== undefined && held !== value);
   const reference = (secret: string, label: string): string => {
-    if (options.alreadyShared?.includes(secret)) return secret;
+    if (alreadyShared.includes(secret)) return secret;
     const value = expandText(secret, variables);
     let variable = variableName(name, label);
-    for (let count = 2; (values.get(variable) ?? own(stored, variable) ?? value) !== value; count++)
-      variable = `${variableName(name, label)}_${count}`;
+    for (let count = 2; isTaken(variable, value); count++) variable = `${variableName(name, label)}_${count}`;
     values.set(variable, value);
     return `\${${variable}}`;
   };

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { own } from '../../common/own.ts';
+import { PRIVATE_FILE } from '../../common/replace-file.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { Context } from '../context.ts';
 import { readGatehouseServers, runsTheSame } from '../gatehouse-servers.ts';
-import { spellSpot } from '../read/json-data.ts';
+import { spellSpot, valueAt } from '../read/json-data.ts';
 import { recordsFile } from '../records.ts';
 import { backupOf, type Change, hashOf } from '../write/journal.ts';
 import type { Step } from './draft.ts';
 import { type Plan, startPlan } from './plan.ts';
 import { dropServer } from './release.ts';
 import { revertSteps } from './revert.ts';
+import { otherUserOf } from './variable-users.ts';
 
 /** A file that nobody has touched since gets its old bytes back; any other has only our keys reverted. */
 function revertFiles(plan: Plan, change: Change): Step[] {
@@ -31,6 +33,21 @@ export function planRollback(context: Context, change: Change): Plan & { overtak
   return { ...plan, overtaken };
 }
 
+/** A later migration of the same secret uses the variable that an earlier one stored. */
+function keepVariablesInUse(plan: Plan, { steps }: Change): void {
+  const { userSettings } = plan.locations;
+  for (const step of steps) {
+    const [key, variable] = step.path;
+    if (step.file !== userSettings || key !== 'env' || plan.files.valueAt(step) !== undefined) continue;
+    const user = otherUserOf(plan, String(variable));
+    const value = valueAt(plan.base.files.read(userSettings).data, step.path);
+    if (!user || value === undefined) continue;
+    plan.files.set(step, value);
+    plan.files.setMode(userSettings, PRIVATE_FILE);
+    plan.notes.add(`${spellSpot(step)} stays, as ${spellSpot(user)} needs it.`);
+  }
+}
+
 export function planUndo(context: Context, change: Change): Plan {
   const { overtaken, ...plan } = planRollback(context, change);
   const [first] = overtaken;
@@ -44,6 +61,7 @@ export function planUndo(context: Context, change: Change): Plan {
     );
   }
   for (const step of overtaken) plan.notes.add(`${spellSpot(step)} has changed since, and stays as it is.`);
+  keepVariablesInUse(plan, change);
 
   const ours = readGatehouseServers(plan.paths) ?? {};
   for (const server of change.serversRemoved) {
