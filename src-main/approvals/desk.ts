@@ -5,7 +5,7 @@ import { explain } from '../contract/errors.ts';
 import type { Arbiter, Assessment } from './arbiter.ts';
 import { type Audit, auditedInput } from './audit.ts';
 import { type Inquiry, type Reply, unattended } from './inquiry.ts';
-import { isSequel, isTwin, Recent } from './pairing.ts';
+import { isSameCall, isSequel, isTwin, Recent } from './pairing.ts';
 import type { Doubt, Ruling } from './policy/judge.ts';
 import { UNPARSED } from './policy/shell-script.ts';
 import type { Subject } from './policy/subject.ts';
@@ -66,6 +66,7 @@ export class Desk {
   /** Closes a request, and keeps the answer for the inquiry about the same call that may still follow. */
   settle(waiting: Waiting, reply: Reply): ReturnType<Queue['close']> {
     const callers = [...waiting.callers.keys()];
+    this.#dismissDoubtfulHooks(waiting);
     const resolution = this.#queue.close(waiting, reply);
     if (!resolution || callers.some((caller) => caller.via === 'proxy')) return resolution;
     if (callers.length === 1) this.#keepForTwin(waiting.inquiry, reply);
@@ -128,6 +129,23 @@ export class Desk {
       if (prequel?.request.source === 'terminal') return this.#join(prequel, inquiry);
     }
     return this.#enqueue(inquiry, { subject, verdict });
+  }
+
+  /**
+   * The tool does not name its session, so where two runs ask the same, a hook may have joined the other
+   * run's request. Each run then gets its answer through the tool alone.
+   */
+  #dismissDoubtfulHooks({ inquiry }: Waiting): void {
+    if (!inquiry.mayHaveTwin) return;
+    const alike = this.#queue
+      .all()
+      .filter((each) => each.inquiry.mayHaveTwin && isSameCall(each.inquiry, inquiry));
+    if (alike.length < 2) return;
+    for (const waiting of alike) {
+      const callers = [...waiting.callers.keys()];
+      const hook = callers.find(({ via }) => via === 'hook');
+      if (hook && callers.some(({ via }) => via === 'tool')) this.#queue.leave(waiting, hook, GONE);
+    }
   }
 
   #waitingFor(inquiry: Inquiry, pairs: typeof isTwin): Waiting | undefined {

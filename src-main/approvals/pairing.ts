@@ -7,7 +7,7 @@ const TWIN_WINDOW_MS = 10_000;
 const PASS_WINDOW_MS = 60_000;
 const MAX_RECENT = 100;
 
-function isSameCall(a: Inquiry, b: Inquiry): boolean {
+export function isSameCall(a: Inquiry, b: Inquiry): boolean {
   return (
     a.names.some((name) => b.names.includes(name)) &&
     (a.project === null || b.project === null || a.project === b.project) &&

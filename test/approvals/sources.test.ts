@@ -59,6 +59,24 @@ describe('the approve tool', () => {
     expect(await app.api('approval.log', { search: 'touch twin' })).toHaveLength(1);
   });
 
+  test('of two runs that ask the same, one allow lets only one go on', async () => {
+    const [runs, hooks] = [[] as Promise<any>[], [] as Promise<any>[]];
+    for (const count of [1, 2]) {
+      runs.push((await headlessRun())('touch both'));
+      await waiting(app, count);
+    }
+    // The second run's hook comes first, and so joins the first run's request.
+    for (const index of [0, 1]) {
+      hooks.unshift(hookSession(home, app, { entrypoint: 'sdk-cli' }).bash('touch both'));
+      await until(async () => (await waiting(app, 2))[index].project === home.project);
+    }
+    const [first, second] = await waiting(app, 2);
+    await app.api('approval.answer', { id: first.id, decision: 'allow' });
+    await app.api('approval.answer', { id: second.id, decision: 'deny' });
+    expect((await Promise.all(runs)).map(({ behavior }) => behavior)).toEqual(['allow', 'deny']);
+    expect(await Promise.all(hooks)).toEqual([undefined, undefined]);
+  });
+
   test('never merges with a terminal session that asks the same', async () => {
     const [byTool, byHook] = [(await headlessRun())('touch same'), hookSession(home, app).bash('touch same')];
     for (const { id, source } of await waiting(app, 2))
