@@ -1,6 +1,6 @@
 import type { Host } from '../common/host.ts';
 import { realPath } from '../common/real-path.ts';
-import type { ApprovalRequest } from '../contract/approvals.ts';
+import type { ApprovalRequest, PolicyInForce } from '../contract/approvals.ts';
 import type { Config } from '../contract/config.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { OverrideSwitch } from './override.ts';
@@ -68,6 +68,15 @@ export class Arbiter {
 
   dependsOnProject(names: string[]): boolean {
     return this.#rulebook.mayRestrictByProject(names);
+  }
+
+  policyFor(place: Pick<Inquiry, 'project' | 'channelId'>): PolicyInForce {
+    const { level, deny, ask } = this.#rulebook.rulesFor(place);
+    return {
+      level: level ?? 'standard',
+      deny: deny.map(({ text }) => text),
+      ask: ask.map(({ text }) => text),
+    };
   }
 
   assess(inquiry: Inquiry): Assessment {

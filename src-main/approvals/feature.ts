@@ -39,6 +39,7 @@ export function createApprovals(host: Host): ApprovalsFeature {
       'approval.list': () => queue.all().map((waiting) => waiting.request),
       'approval.answer': (answer, caller) => answerRequest({ host, arbiter, queue, desk }, answer, caller),
       'approval.status': () => ({ pending: queue.size, override: override.current }),
+      'approval.policyFor': (place) => arbiter.policyFor(place),
       'approval.log': (query) => readLog(host.state, query),
       'approval.stats': ({ days }) => readStats(host.state, days),
       'approval.export': async ({ format, ...query }) => ({

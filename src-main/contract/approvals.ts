@@ -122,6 +122,12 @@ export interface Override {
 
 export type ScopedPolicy = Record<RuleEffect, string[]> & { scope: RuleScope; level: ApprovalLevel | null };
 
+export interface PolicyInForce {
+  level: ApprovalLevel;
+  deny: string[];
+  ask: string[];
+}
+
 const period = { days: z.number().positive().optional().describe('Only the last so many days') };
 const logFilter = z.object({
   ...period,
@@ -184,6 +190,11 @@ export const approvalOperations = {
     result: returns<ScopedPolicy[]>(),
     public: true,
     offline: true,
+  }),
+  'approval.policyFor': operation({
+    summary: 'The level and the restricting rules in force for a channel and its project',
+    input: z.object({ project: z.string(), channelId: z.string() }),
+    result: returns<PolicyInForce>(),
   }),
   'approval.addRule': operation({ summary: 'Add a rule', ...ruleChange, errors: ['not_found', 'bad_file'] }),
   'approval.removeRule': operation({

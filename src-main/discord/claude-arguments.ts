@@ -4,7 +4,7 @@ import { askRules } from '../common/guard-rules.ts';
 import { own } from '../common/own.ts';
 import type { Paths } from '../common/paths.ts';
 import { readTextIfExists } from '../common/text-file.ts';
-import type { ChannelPolicy } from './channel-policy.ts';
+import type { PolicyInForce } from '../contract/approvals.ts';
 import { PROMPT_TOOL } from './run-config.ts';
 import type { SettingsHost } from './settings.ts';
 
@@ -41,7 +41,7 @@ interface RunPlan {
   mcpConfig: string;
   sessionId: string | undefined;
   trusted: boolean;
-  policy: ChannelPolicy;
+  policy: PolicyInForce;
 }
 
 /** The prompt goes to stdin, where it cannot be taken for a flag. */

@@ -7,7 +7,6 @@ import {
 import { own } from '../common/own.ts';
 import type { Override } from '../contract/approvals.ts';
 import { explain } from '../contract/errors.ts';
-import { channelPolicy } from './channel-policy.ts';
 import { plain } from './markdown.ts';
 import { type ChannelName, projectOf } from './projects.ts';
 import type { Session, SessionParts } from './session.ts';
@@ -60,7 +59,7 @@ function describeOverride({ mode, until }: Override): string {
 async function describeChannel({ host, store, channel, session }: CommandContext): Promise<string[]> {
   const project = projectOf(host, channel);
   if (project === undefined) return ['This channel has no project, so its messages start nothing.'];
-  const { level } = await channelPolicy(host, channel.id, project);
+  const { level } = await host.call('approval.policyFor', { project, channelId: channel.id });
   const conversation = store.sessionOf(channel.id, project);
   return [
     `Project: ${plain(project, 500)}, at level ${plain(level)}`,

@@ -3,7 +3,6 @@ import { childEnvironment } from '../common/child-env.ts';
 import type { Host } from '../common/host.ts';
 import type { RunTokens } from '../common/ports.ts';
 import { explain, GatehouseError } from '../contract/errors.ts';
-import { channelPolicy } from './channel-policy.ts';
 import { claudeArguments, isTrustedByClaude } from './claude-arguments.ts';
 import { runClaude, type RunResult } from './claude-run.ts';
 import { Feed } from './feed.ts';
@@ -120,7 +119,7 @@ export class Session {
       this.feed.progress(
         'This folder’s own settings, hooks and servers stay off until you trust it in Claude Code.',
       );
-    const policy = await channelPolicy(host, channel.id, project);
+    const policy = await host.call('approval.policyFor', { project, channelId: channel.id });
     const env = { ...(await childEnvironment(host.env)), GATEHOUSE_RUN: '1' };
     const config = writeRunConfig(host.paths, runTokens, {
       runId: this.#runId,

@@ -68,7 +68,7 @@ export class Rulebook {
     this.projects.sort((a, b) => a.folder.length - b.folder.length);
   }
 
-  rulesFor({ project, channelId }: ToolCall): Rules {
+  rulesFor({ project, channelId }: Pick<ToolCall, 'project' | 'channelId'>): Rules {
     const channel = this.#channels.get(channelId ?? '');
     return merge([
       ...this.#global,
