@@ -1,9 +1,8 @@
 /** What `connect` puts in Claude's files, and how to recognise it. */
-import { launcherCommandLine, launcherPath } from '../common/launcher.ts';
+import { launcherCommandLine } from '../common/launcher.ts';
 import type { Paths } from '../common/paths.ts';
 import type { Context } from './context.ts';
 import { listAt, stringAt } from './read/json-data.ts';
-import { keyOf } from './read/project-place.ts';
 
 export interface OwnServer {
   name: string;
@@ -33,16 +32,4 @@ export function hasHook({ files, locations, paths }: Context, event: string): bo
   return listAt(files.read(locations.userSettings).data, ['hooks', event]).some((group) =>
     listAt(group, ['hooks']).some((hook) => isOurHook(paths, hook)),
   );
-}
-
-export function askRules(paths: Paths): string[] {
-  // In a rule, an absolute path starts with two slashes and a drive is a folder.
-  const home = `/${keyOf(paths.home).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`)}/**`;
-  return [
-    'Bash(gatehouse:*)',
-    'Bash(npx gatehouse:*)',
-    `Bash(${launcherPath(paths)}:*)`,
-    `Read(${home})`,
-    `Edit(${home})`,
-  ];
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { askRules } from '../common/guard-rules.ts';
 import { launcherPath } from '../common/launcher.ts';
 import type { ClaudeProblem, ClaudeStatus } from '../contract/claude.ts';
 import { toFailure } from '../contract/errors.ts';
@@ -13,7 +14,6 @@ import { readGlobalFile } from './read/sources.ts';
 import { adoptionsIn } from './records.ts';
 import {
   APPROVAL_HOOKS,
-  askRules,
   hasHook,
   MEMORY_HOOKS,
   MEMORY_SERVER,

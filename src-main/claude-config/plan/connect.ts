@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { askRules } from '../../common/guard-rules.ts';
 import { launcherCommandLine, launcherInvocation } from '../../common/launcher.ts';
 import type { EditOf } from '../../contract/claude-edits.ts';
 import { bridgedServer, launcherArguments } from '../gatehouse-servers.ts';
@@ -8,7 +9,6 @@ import { readGlobalFile } from '../read/sources.ts';
 import { adoptionsIn, connectionIn, writeRecord } from '../records.ts';
 import {
   APPROVAL_HOOKS,
-  askRules,
   hasHook,
   isOurHook,
   MEMORY_HOOKS,
