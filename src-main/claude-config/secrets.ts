@@ -18,6 +18,8 @@ const OPAQUE = /(?<![\w${-])(?=[\w-]{0,40}?(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20})[
 const PATH_OR_DIGEST = /^[/~.]|^[a-z]:\\|@sha256:/i;
 /** Hosted servers often have no other key than an id in their address. */
 const ID_IN_URL = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?<=^https?:\S*)/gi;
+/** Unlike a proper URL's, this may hold a slash. */
+const DSN_PASSWORD = /(?<=:\/\/[\w.-]*:)(?!\d+\/)[^\s@]+(?=@)/g;
 const GO_DSN_PASSWORD = /(?<=^[\w.-]+:)\S+(?=@(?:tcp|unix)\()/g;
 /** A name and its value within one text: a member of JSON, a flag in a shell line, or `NAME=value`. */
 const JSON_MEMBER = /"([\w.-]+)\\?"\s*:\s*\\?"((?:[^"\\]|\\+[^"\\])+)/g;
@@ -55,7 +57,7 @@ function secretsIn(label: string, text: string): Found[] {
   const nested = namedValuesIn(text, [JSON_MEMBER, SHELL_FLAG]).filter((found) =>
     looksSecret(found.label, found.value),
   );
-  const shaped = (PATH_OR_DIGEST.test(text) ? [] : [OPAQUE, ID_IN_URL, GO_DSN_PASSWORD])
+  const shaped = (PATH_OR_DIGEST.test(text) ? [] : [OPAQUE, ID_IN_URL, DSN_PASSWORD, GO_DSN_PASSWORD])
     .flatMap((shape) => [...text.matchAll(shape)])
     .filter(([value]) => !value.includes('${'))
     .map(({ 0: value, index }) => ({ at: index, value, label }));

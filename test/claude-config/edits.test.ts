@@ -179,6 +179,7 @@ test.each([
   stub('Authorization: Bearer SECRET'),
   stub('{"apiKey": "SECRET", "region": "eu"}'),
   stub('node server.js --token SECRET --verbose'),
+  stub('postgres://me:a/SECRET@localhost/db'),
   stub('me:SECRET@tcp(localhost:3306)/db'),
   stub('x', { env: { TOKEN: '${TOKEN:-SECRET}' } }),
   stub('a-SECRET-used-twice', { env: { TOKEN: 'a-SECRET-used-twice' } }),
