@@ -21,7 +21,8 @@ export function openMemory(home = sandbox()) {
     home,
     file: store.file,
     run,
-    add: (content: string, tags = '', more = {}): string => run('remember', { type: 'fact', content, tags, ...more }).memory.id,
+    add: (content: string, tags = '', more = {}): string =>
+      run('remember', { type: 'fact', content, tags, ...more }).memory.id,
     tagsOf: (id: string): string[] => run('show', { id }).memory.tags,
     search: (query: string, more = {}) => contents(run('search', { query, ...more })),
     recall: (query: string) => contents(run('list', { query, limit: 1000 })),
