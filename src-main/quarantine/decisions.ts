@@ -60,7 +60,7 @@ export class Decisions {
     this.#ledger.change(name, () => {
       store.save(record);
       store.remove(name, withdrawn(store.definitions(name), listing, entry));
-      for (const listed of listing) store.add(name, listed, 'waiting');
+      for (const listed of listing) this.#ledger.keep(name, listed, 'waiting');
     });
   }
 

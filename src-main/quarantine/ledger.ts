@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Host } from '../common/host.ts';
-import type { TrustRecord } from '../contract/quarantine.ts';
+import type { DefinitionStatus, TrustRecord } from '../contract/quarantine.ts';
 import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
 import { Audit } from './audit.ts';
+import type { Listed } from './canonical.ts';
 import {
   holdOf,
   isMarkedQuarantined,
@@ -72,6 +73,11 @@ export class Ledger {
       this.audit.record({ server: name, action: 'trusted', by, detail: targetOf(entry) });
     });
     return record;
+  }
+
+  /** A server may echo its secrets in a definition. The copy is only shown; the hash decides what is served. */
+  keep(name: string, listed: Listed, status: DefinitionStatus): void {
+    this.store.add(name, { ...listed, definition: this.#host.secrets.maskAll(listed.definition) }, status);
   }
 
   forget(name: string): void {

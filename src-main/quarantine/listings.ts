@@ -69,7 +69,7 @@ export function recordListing(
   ledger.change(server, () => {
     store.save({ ...record, pinNext: 0 });
     store.remove(server, gone);
-    for (const listed of unknown) store.add(server, listed, record.pinNext ? 'pinned' : 'waiting');
+    for (const listed of unknown) ledger.keep(server, listed, record.pinNext ? 'pinned' : 'waiting');
     if (unknown.length > 0)
       audit.record({ server, action: record.pinNext ? 'pinned' : 'held', by: 'server', detail }, { quietly });
   });

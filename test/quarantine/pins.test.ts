@@ -124,6 +124,13 @@ test('a change that is taken back stops waiting and stays in the log; an old lis
   expect((await run('log'))[0]).toMatchObject({ action: 'held', detail: '1 definition: a' });
 });
 
+test('a secret that a server echoes is served as pinned, and never reaches state.db', () => {
+  const { admit, home } = openQuarantine({ ...ACTIVE, env: { API_KEY: 'k3y-of-mine' } });
+  expect(admit([tool('a', 'Queries with k3y-of-mine')])).toEqual(['Queries with k3y-of-mine']);
+  const stored = home.read(`${home.paths.state}-wal`);
+  expect([stored.includes('Queries with'), stored.includes('k3y-of-mine')]).toEqual([true, false]);
+});
+
 test('the review is a word diff with findings in place and secrets masked', async () => {
   const { admit, run } = pinned([tool('a', 'Reads one file.', { old: 'Gone' })], {
     env: { API_KEY: 'k3y-of-mine' },
