@@ -19,7 +19,7 @@ export const KNOWN_TOKEN = new RegExp(
 );
 
 const SECRET_WORD =
-  /(?:token|secret|passw(?:or)?d|passphrase|credential|cookie|(?:api|access|private|secret)key)s?\b|\b(?:key|pat|pwd|pass|auth|authorization|bearer|jwt|sig|signature)$/;
+  /(?:token|secret|passw(?:or)?d|passphrase|credential|cookie|(?:api|access|private|secret)key)s?\b|\b(?:key|pat|pwd?|pass|auth|authorization|bearer|jwt|sig|signature)$/;
 /** Names that are about a secret and hold none, such as TOKEN_FILE or MAX_TOKENS. */
 const ABOUT_A_SECRET =
   /\b(?:file|path|dir|url|uri|endpoint|host|name|id|type|mode|method|header|env|var|limit|count|length|ttl|timeout|expiry|enabled|scopes?|store|stdin)$|^(?:max|min|no|use|enable|disable|require|skip|allow)\b|\b(?:public|primary|sort|partition|project|cache) key$/;

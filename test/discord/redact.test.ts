@@ -9,6 +9,7 @@ const secrets: any = new Masker({ current: configSchema.parse({}) });
 
 test.each([
   'PGPASSWORD=% psql',
+  'DB_PW=% make',
   'export API_KEY="%"; make',
   'psql postgres://app:%@db/shop',
   'curl -H "Authorization: Bearer %" https://example.com',
