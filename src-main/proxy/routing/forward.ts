@@ -69,10 +69,7 @@ export async function forward(
 
 export function explainFailure(server: Server, failure: UpstreamFailure): string {
   const state = server.speaker.state === 'connected' ? '' : `It is now ${server.speaker.state}.`;
-  const ran =
-    failure.kind === 'unauthorized'
-      ? `Sign in with "gatehouse server login ${server.name}".`
-      : 'The call may have run, so it was not repeated.';
+  const ran = failure.kind === 'unauthorized' ? '' : 'The call may have run, so it was not repeated.';
   const parts = [`The server "${server.name}" gave no answer.`, failure.message, state, ran, failure.remedy];
   return server.context.secrets.mask(parts.filter(Boolean).join(' '));
 }

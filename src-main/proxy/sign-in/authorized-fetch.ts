@@ -4,7 +4,7 @@ import { explain, GatehouseError } from '../../contract/errors.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
 import type { Grant, Grants } from './grants.ts';
 
-/** One try with the token in hand, one after a refresh, and one more if another call's refresh overtook it. */
+/** One try with the token in hand, one after a refresh, and one more in case that token was revoked at once. */
 const MAX_TRIES = 3;
 
 function needsLogin(name: string, cause: string): GatehouseError {
@@ -47,7 +47,7 @@ export class Authorizer {
       const reading = this.#grants.get(name);
       // A store that cannot be read matters only once the server asks for a token.
       let grant = await this.#renewedIfDue(name, await reading.then(ours, () => undefined));
-      let isRefreshed = false;
+
       for (let tries = 1; ; tries++) {
         const response = await fetch(url, withToken(init, grant));
         if (response.status !== 401 && response.status !== 403) return response;
@@ -61,10 +61,8 @@ export class Authorizer {
         await reading;
         if (!grant) throw needsLogin(name, 'It needs you to sign in.');
         if (wantsScope) throw needsLogin(name, 'It needs more permissions than you gave when you signed in.');
-        const isLatest: boolean = grant === (await this.#grants.get(name));
-        if ((isLatest && isRefreshed) || tries === MAX_TRIES)
-          throw needsLogin(name, 'It refuses the token it was given.');
-        isRefreshed = true;
+        if (tries === MAX_TRIES) throw needsLogin(name, 'It refuses the token it was given.');
+
         grant = ours(await this.#renew(name, grant));
         if (!grant) throw needsLogin(name, 'Its sign-in has expired.');
       }

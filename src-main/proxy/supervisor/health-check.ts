@@ -1,5 +1,5 @@
 import { isProcessStopped } from '../../common/process-tree.ts';
-import { RpcError } from '../../common/mcp.ts';
+
 import type { Connection } from '../upstream/connection.ts';
 import { asUpstreamFailure, UpstreamFailure } from '../upstream/failure.ts';
 
@@ -43,10 +43,11 @@ export class HealthCheck {
     const { peer, dialect } = this.#connection;
     if (!peer) return;
     if (this.#probeId === undefined || peer.heard !== this.#heard) {
-      this.#heard = peer.heard;
+      const heard = (this.#heard = peer.heard);
       this.#probeId = peer.lastId + 1;
       await dialect.probe().catch((error: unknown) => {
-        if (!(error instanceof RpcError)) this.#listener.failed(asUpstreamFailure(error));
+        // Any word from it since, even an error, shows that it is there.
+        if (peer.heard === heard) this.#listener.failed(asUpstreamFailure(error));
       });
       this.#listener.busy(false);
     } else if (peer.hasCallBefore(this.#probeId) && !(await isProcessStopped(peer.wire.pid))) {
