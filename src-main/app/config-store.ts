@@ -14,6 +14,7 @@ import { configJsonSchema, NEW_CONFIG, parseConfig, SCHEMA_FILE } from './config
 
 /** Editors save in several steps; this lets them finish. */
 const SETTLE_MS = 80;
+const SCHEMA_RENEWAL_MS = 5000;
 
 export class FileConfigStore implements ConfigStore, Lifecycle {
   current: Config = configSchema.parse({});
@@ -35,7 +36,11 @@ export class FileConfigStore implements ConfigStore, Lifecycle {
   start(): void {
     const { paths, log } = this.#host;
     if (!existsSync(paths.config)) replaceFile(paths.config, NEW_CONFIG, { mode: PRIVATE_FILE });
-    this.#keep(path.join(paths.home, SCHEMA_FILE), JSON.stringify(configJsonSchema(), null, 2));
+    const schemaFile = path.join(paths.home, SCHEMA_FILE);
+    const writeSchema = (): void => this.#keep(schemaFile, JSON.stringify(configJsonSchema(), null, 2));
+    // Only an update changes it, so renewing it can wait until we are up.
+    if (existsSync(schemaFile)) setTimeout(writeSchema, SCHEMA_RENEWAL_MS).unref();
+    else writeSchema();
     this.#keepLastGood();
     const reloadSoon = (): void => {
       clearTimeout(this.#settling);
