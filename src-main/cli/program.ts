@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../common/version.ts';
 import { codeOf, toFailure } from '../contract/errors.ts';
+import { call } from './call.ts';
 import { addActivityCommand } from './commands/activity.ts';
 import { addApprovalsCommands } from './commands/approvals.ts';
 import { addClaudeCommands } from './commands/claude.ts';
@@ -31,6 +32,14 @@ const COMMANDS = [
   addMemoryCommands,
 ];
 
+/** Their answers come from the last good config, which would mislead someone who has just edited the file. */
+const SHOW_CONFIG = new Set(['server', 'group']);
+
+async function warnOfBrokenConfig(): Promise<void> {
+  const { problem } = await call('config.get', {});
+  if (problem) warn(`${problem.message} ${problem.remedy}`);
+}
+
 export async function runProgram(args: string[]): Promise<void> {
   const program = new Command('gatehouse')
     .description('Runs your MCP servers, edits Claude’s config, relays approvals and keeps memory.')
@@ -38,6 +47,9 @@ export async function runProgram(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride();
   for (const add of COMMANDS) add(program);
+  program.hook('postAction', (_program, { parent }) =>
+    SHOW_CONFIG.has(parent?.name() ?? '') ? warnOfBrokenConfig() : undefined,
+  );
 
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : EXIT_FAILURE));

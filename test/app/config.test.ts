@@ -41,7 +41,9 @@ test('a broken edit keeps the last good state, also across a restart, and is nev
   await expect
     .poll(async () => (await current()).problem?.message)
     .toMatch(/comma expected at line 3, column 3/);
+  expect((await home.cli(['server', 'list'])).stderr).toContain('line 3, column 3');
   await app.stop();
+  expect((await home.cli(['group', 'list'])).stderr).toContain('line 3, column 3');
   app = await home.serve();
   expect((await current()).config.call_timeout).toBe(7);
   await expect(app.api('config.set', { changes: [{ path: ['port'], value: 1 }] })).rejects.toMatchObject({
