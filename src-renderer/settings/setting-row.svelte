@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { explain } from '../../src-main/contract/errors.ts';
   import { isRecord } from '../lib/changes-between.ts';
   import { editConfig } from '../lib/config-edit.ts';
@@ -25,14 +26,22 @@
   const stored = $derived([value ?? ''].flat().join('\n'));
   const placeholder = $derived(String(valueIn(inherited) ?? ''));
   let error = $state<string>();
-  let typed = $derived(stored);
+  let typed = $state('');
+  let saved = '';
+
+  // The file's value may arrive while the next one is being typed, and must not replace it.
+  $effect.pre(() => {
+    if (untrack(() => typed) === saved) typed = stored;
+    saved = stored;
+  });
 
   function write(next: unknown): Promise<void> {
     return editConfig([...base, ...setting.path], value, next);
   }
 
   async function save(): Promise<void> {
-    const text = typed.trim();
+    const submitted = typed;
+    const text = submitted.trim();
     error = undefined;
     if (setting.kind === 'number' && !Number.isFinite(Number(text))) {
       error = 'Type a number in digits, or leave it empty for the default.';
@@ -41,7 +50,8 @@
     const parse = { number: Number, lines: linesOf }[setting.kind as string] ?? String;
     try {
       await write(text === '' ? undefined : parse(text));
-      if (text === '') typed = stored;
+      saved = text === '' ? stored : submitted;
+      if (typed === submitted) typed = saved;
       toast(`Saved “${setting.label}”.`);
     } catch (thrown) {
       error = explain(thrown);

@@ -116,6 +116,17 @@ describe.skipIf(lacksDesktop())('the window, in a home in daily use', () => {
     expect(config()).toEqual(before);
   });
 
+  test('a setting follows the file, unless it is being typed in', async () => {
+    const [edited, untouched] = [page.getByLabel('Call timeout'), page.getByLabel('Startup timeout')];
+    await edited.fill('12');
+    const changes = ['call_timeout', 'startup_timeout'].map((key) => ({ path: [key], value: 77 }));
+    await desktop.api('config.set', { changes });
+    await see(untouched).toHaveValue('77');
+    await see(edited).toHaveValue('12');
+    await edited.press('Enter');
+    await expect.poll(() => config().call_timeout).toBe(12);
+  });
+
   test('the palette runs a command', async () => {
     await page.keyboard.press('ControlOrMeta+K');
     expect(await seriousAxeFindings(page)).toEqual([]);
