@@ -2,3 +2,7 @@
 export function isWebAddress(url: string): boolean {
   return /^(?:https?:\/\/.|\$\{)/i.test(url);
 }
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
+}

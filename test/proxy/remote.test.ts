@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect as dial } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { serving } from '../support/proxy.ts';
@@ -33,6 +36,31 @@ test('Streamable HTTP and legacy SSE servers work, with their headers, also with
     expect(await client.callText(`${name}__elicit`)).toContain('decline');
   }
   expect(new Set(server.received.map((message) => message.headers['x-team']))).toEqual(new Set(['blue']));
+});
+
+test('a server elsewhere is reached through the web proxy, and one on loopback directly', async () => {
+  const server = await remote();
+  const tunnelled = new Set<string>();
+  const webProxy = createServer().on('connect', ({ url }, socket) => {
+    tunnelled.add(url!);
+    socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
+    socket.pipe(dial(server.port, '127.0.0.1').on('error', () => {})).pipe(socket);
+  });
+  await once(webProxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void webProxy.close());
+  const HTTP_PROXY = `http://127.0.0.1:${(webProxy.address() as any).port}`;
+  const servers = { far: at('http://mcp.test/mcp'), near: at(server.url) };
+
+  const client = await (await serving(servers, {}, { HTTP_PROXY })).connect();
+  for (const name of ['far', 'near'])
+    expect(await client.callText(`${name}__echo`, { message: name })).toBe(name);
+  expect([...tunnelled]).toEqual(['mcp.test:80']);
+
+  const { app } = await serving(servers, {}, { HTTP_PROXY: 'me:hunter2@proxy' });
+  await app.waitForState('near', 'connected');
+  const { reason } = await app.waitForState('far', 'retrying');
+  expect(reason).toContain('HTTP_PROXY');
+  expect(reason).not.toContain('hunter2');
 });
 
 test.for(['url', 'sseUrl'])(

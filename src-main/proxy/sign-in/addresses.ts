@@ -1,11 +1,9 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
+import { isLoopback } from '../../common/web-address.ts';
 import { GatehouseError } from '../../contract/errors.ts';
+import { routeTo } from '../upstream/route.ts';
 
 const REQUEST_TIMEOUT_MS = 30_000;
-
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
-}
 
 /** A server chooses these addresses. It must not send us to this machine, to plain HTTP elsewhere, or to `file:`. */
 export function requireSafeAddress(address: URL, server: URL): void {
@@ -23,7 +21,7 @@ export function requireSafeAddress(address: URL, server: URL): void {
 export function oauthFetch(server: URL): FetchLike {
   const send = async (url: URL, init: RequestInit, redirectsLeft: number): Promise<Response> => {
     requireSafeAddress(url, server);
-    const response = await fetch(url, { ...init, redirect: 'manual' });
+    const response = await fetch(url, { ...init, ...(await routeTo(url)), redirect: 'manual' });
     const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
     const next = location ? new URL(location, url) : undefined;
     // A posted token or code stays with the origin that it was meant for.

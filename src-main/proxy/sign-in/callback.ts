@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { isLoopback } from '../../common/web-address.ts';
 import { explain, GatehouseError, messageOf } from '../../contract/errors.ts';
-import { isLoopback } from './addresses.ts';
 
 export interface Callback {
   redirectUri: string;

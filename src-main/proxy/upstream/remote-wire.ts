@@ -8,11 +8,11 @@ import {
   SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
-import { Agent } from 'undici';
 import { isRequest, type Message, parseMessage } from '../../common/json-rpc.ts';
 import { MAX_MESSAGE_BYTES } from '../../common/limits.ts';
 import { codeOf, GatehouseError, messageOf } from '../../contract/errors.ts';
 import { asUpstreamFailure, UpstreamFailure } from './failure.ts';
+import { routeTo } from './route.ts';
 import type { Wire, WireListener } from './wire.ts';
 
 export interface Remote {
@@ -24,9 +24,6 @@ export interface Remote {
 const PASSING_STATUSES = new Set([408, 429, 502, 503, 504]);
 const GOODBYE_MS = 1000;
 const NEWLINE = 0x0a;
-
-/** By default fetch gives up after five silent minutes, which is for `call_timeout` to decide. */
-const PATIENT = { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as unknown as RequestInit;
 
 function causesOf(error: unknown): Error[] {
   return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
@@ -66,9 +63,9 @@ function failureOf(error: unknown): UpstreamFailure {
 }
 
 /** The SDK reads a body or an event of any size. An event's data is one line, so lines are what we count. */
-function bounded(send: typeof fetch): typeof fetch {
+function bounded(remote: Remote): typeof fetch {
   return async (url, init) => {
-    const response = await send(url, { ...init, ...PATIENT });
+    const response = await remote.fetch(url, { ...init, ...(await routeTo(remote.url)) });
     if (!response.ok || !response.body) return response;
     const isStream = response.headers.get('content-type')?.includes('event-stream');
     let size = 0;
@@ -97,7 +94,7 @@ function errorInBody(error: unknown): Message['error'] {
 
 export function openHttpWire(remote: Remote, listener: WireListener): Wire {
   const transport = new StreamableHTTPClientTransport(remote.url, {
-    fetch: bounded(remote.fetch),
+    fetch: bounded(remote),
     requestInit: { headers: remote.headers },
     reconnectionOptions: {
       initialReconnectionDelay: 500,
@@ -174,7 +171,7 @@ export function openSseWire(remote: Remote, listener: WireListener): Wire {
   let fetchFault: unknown;
   // The event source reports only a message, which would hide a needed sign-in.
   const send: typeof fetch = (url, init) =>
-    bounded(remote.fetch)(url, init).catch((error: unknown) => {
+    bounded(remote)(url, init).catch((error: unknown) => {
       fetchFault = error;
       throw error;
     });
