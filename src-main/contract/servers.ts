@@ -64,6 +64,8 @@ export interface ServerDetail extends ServerStatus {
 export interface Group {
   name: string;
   servers: string[];
+  /** Members in config.json that are no server's name. */
+  unknown: string[];
   /** Whether any member is switched on. */
   enabled: boolean;
 }

@@ -33,17 +33,26 @@ export function groupHandlers(supervisor: Supervisor): GroupHandlers {
   const { context } = supervisor;
   const { config, events } = context;
 
-  function membersOf(name: string): Server[] {
+  function namesIn(name: string): string[] {
     const members = own(config.current.groups, name);
     if (!members)
       throw new GatehouseError('not_found', `There is no group "${name}".`, 'See "gatehouse group list".');
-    return members.flatMap((member) => supervisor.find(member) ?? []);
+    return members;
+  }
+
+  function membersOf(name: string): Server[] {
+    return namesIn(name).flatMap((member) => supervisor.find(member) ?? []);
   }
 
   function describe(name: string): Group {
     const members = membersOf(name);
     const isOn = ({ main: { state } }: Server): boolean => state !== 'disabled' && state !== 'auto_disabled';
-    return { name, servers: members.map((server) => server.name), enabled: members.some(isOn) };
+    return {
+      name,
+      servers: members.map((server) => server.name),
+      unknown: namesIn(name).filter((member) => !supervisor.find(member)),
+      enabled: members.some(isOn),
+    };
   }
 
   async function switchGroup(name: string, enabled: boolean): Promise<Group> {
@@ -60,7 +69,7 @@ export function groupHandlers(supervisor: Supervisor): GroupHandlers {
       return describe(name);
     },
     'group.remove': async ({ name }) => {
-      membersOf(name);
+      namesIn(name);
       await config.edit(() => [{ path: ['groups', name] }]);
       return DONE;
     },

@@ -24,6 +24,9 @@
           <div class="grow">
             <div class="truncate"><strong>{name}</strong></div>
             <div class="muted small truncate">{group.servers.join(', ') || 'No servers'}</div>
+            {#if group.unknown.length > 0}
+              <div class="muted small truncate">No such server: {group.unknown.join(', ')}</div>
+            {/if}
           </div>
           <Button variant="ghost" icon={Pencil} label="Edit {name}" onclick={() => (editing = { group })} />
           <Button variant="ghost" icon={Trash} label="Remove {name}" onclick={() => (removing = group)} />

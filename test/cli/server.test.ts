@@ -62,6 +62,8 @@ test('a server is added, switched, read and removed from the command line', asyn
   expect((await home.cli(['group', 'list'])).stdout).toMatch(/^work +disabled +local$/m);
   await home.cliJson(['group', 'enable', 'work']);
   await app.waitForState('local', 'connected');
+  await app.api('config.set', { changes: [{ path: ['groups', 'work'], value: ['local', 'locl'] }] });
+  expect((await home.cli(['group', 'list'])).stdout).toContain('local, locl (no such server');
   await home.cliJson(['group', 'remove', 'work']);
   await home.cliJson(['server', 'remove', 'local']);
   expect(home.readJson(home.paths.config)).toMatchObject({ mcpServers: {}, groups: {} });

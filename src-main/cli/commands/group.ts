@@ -3,8 +3,11 @@ import type { Group } from '../../contract/servers.ts';
 import { call } from '../call.ts';
 import { change, type ChangeOptions, listing, type ListingOptions, report, table } from '../terminal.ts';
 
-function members({ servers }: Group): string {
-  return servers.join(', ') || 'no servers';
+function members({ servers, unknown }: Group): string {
+  return (
+    [...servers, ...unknown.map((name) => `${name} (no such server in config.json)`)].join(', ') ||
+    'no servers'
+  );
 }
 
 export function addGroupCommands(program: Command): void {
