@@ -53,8 +53,15 @@ export interface Client {
 
 export type Notify = (method: string, params?: JsonObject) => void;
 
-/** Asks a client for sampling, elicitation or roots. `key` names the question where a revision does. */
-export type Ask = (method: string, params?: JsonObject, key?: string) => Promise<JsonObject>;
+export interface AskOptions {
+  /** Names the question, where a revision does. */
+  key?: string;
+  /** Aborts when the server no longer wants the answer. */
+  withdrawn?: CancelSignal;
+}
+
+/** Asks a client for sampling, elicitation or roots. */
+export type Ask = (method: string, params?: JsonObject, options?: AskOptions) => Promise<JsonObject>;
 
 /** One request of one client, while it is open. */
 export interface Exchange {

@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { type Ask, type Client, type Exchange, type JsonObject, objectsIn } from './mcp.ts';
+import { type Ask, type AskOptions, type Client, type Exchange, type JsonObject, objectsIn } from './mcp.ts';
 
 const ROOTS_WAIT_MS = 5000;
 
-export function askForRoots(ask: Ask, key?: string): Promise<JsonObject> {
+export function askForRoots(ask: Ask, options?: AskOptions): Promise<JsonObject> {
   return new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error('The client gave no roots')), ROOTS_WAIT_MS).unref();
-    ask('roots/list', {}, key).then(resolve, reject);
+    ask('roots/list', {}, options).then(resolve, reject);
   });
 }
 

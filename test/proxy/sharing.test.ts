@@ -44,6 +44,22 @@ test('a shared server asks its only caller, refuses when there are two, and gets
   expect([first.asked, second.asked]).toEqual([['sampling/createMessage'], ['elicitation/create']]);
 });
 
+test.for([
+  ['withdraws it', 'a__notify', { method: 'notifications/cancelled', params: { requestId: 'asked-0' } }],
+  ['dies', 'a__crash', {}],
+] as const)('the client closes a question when its server %s', async ([, tool, args]) => {
+  const { connect } = await serving({ a: fixtureServer() });
+  let question: AbortSignal | undefined;
+  const client = await connect('/mcp', {
+    capabilities: { elicitation: {} },
+    answer: (_request, signal) => new Promise(() => (question = signal)),
+  });
+  void client.call('a__elicit').catch(() => {});
+  await expect.poll(() => question?.aborted).toBe(false);
+  await client.call(tool, args);
+  await expect.poll(() => question?.aborted).toBe(true);
+});
+
 test('a client that cannot answer is not asked', async () => {
   const client = await (await serving({ a: fixtureServer() })).connect();
   expect(await client.callText('a__sample')).toContain('does not support sampling');

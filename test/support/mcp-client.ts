@@ -9,14 +9,14 @@ interface Options {
   name?: string;
   capabilities?: Record<string, unknown>;
   /** Answers the server's requests: sampling, elicitation and roots. */
-  answer?: (request: any) => any;
+  answer?: (request: any, signal: AbortSignal) => any;
 }
 
 async function connect(home: Home, transport, { name = 'test-client', capabilities = {}, answer }: Options) {
   const client = new Client({ name, version: '1.0.0' }, { capabilities });
   const notifications: any[] = [];
   client.fallbackNotificationHandler = async (notification) => void notifications.push(notification);
-  if (answer) client.fallbackRequestHandler = async (request) => answer(request);
+  if (answer) client.fallbackRequestHandler = async (request, { signal }) => answer(request, signal);
   home.defer(() => client.close());
   await client.connect(transport);
   const call = (name: string, args = {}): Promise<any> => client.callTool({ name, arguments: args });

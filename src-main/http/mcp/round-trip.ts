@@ -86,14 +86,14 @@ export class RoundTrip {
         if (notified !== 'notifications/message' || (logLevel && isAtLeast(body?.level, logLevel)))
           this.#notify(notified, body);
       },
-      ask: async (question, body, key) => {
+      ask: async (question, body, options) => {
         requireAbility(client, question, body, RPC_CODES.missingCapability);
         if (!MAY_ASK.has(method))
           throw new RpcError(
             RPC_CODES.invalidRequest,
             `A client cannot be asked for input during ${method}.`,
           );
-        return this.#ask({ method: question, params: body }, key);
+        return this.#ask({ method: question, params: body }, options?.key);
       },
     });
     // Its first request may be long over when it comes to use something.

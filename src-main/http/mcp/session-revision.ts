@@ -73,9 +73,9 @@ export class SessionRevision {
   }
 
   #asker(send: Send, signal?: CancelSignal): Ask {
-    return async (method, params) => {
+    return async (method, params, options) => {
       requireAbility(this.#session.client, method, params, RPC_CODES.methodNotFound);
-      return this.#session.ask(send, method, params, signal);
+      return this.#session.ask(send, method, params, [signal, options?.withdrawn]);
     };
   }
 }

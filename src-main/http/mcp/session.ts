@@ -100,23 +100,28 @@ export class Session {
     this.#open.get(id)?.abort();
   }
 
-  /** Sends the client a request of ours by way of `send`, and waits for its response. */
+  /** Sends the client a request of ours by way of `send`, and waits for its response. Any of `signals` takes it back. */
   ask(
     send: (message: Message) => unknown,
     method: string,
     params: JsonObject | undefined,
-    signal?: CancelSignal,
+    signals: (CancelSignal | undefined)[],
   ): Promise<JsonObject> {
     const id = `gatehouse-${process.pid}-${++this.#lastQuestion}`;
     const question = Promise.withResolvers<JsonObject>();
-    const withdraw = (): void =>
+    const giveUp = (): void =>
       question.reject(new RpcError(RPC_CODES.internal, 'The client is no longer there to answer.'));
+    const withdraw = (): void => {
+      send({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+      giveUp();
+    };
     this.#questions.set(id, question);
-    signal?.addEventListener('abort', withdraw);
-    if (signal?.aborted || send({ jsonrpc: '2.0', id, method, params }) === false) withdraw();
+    for (const signal of signals) signal?.addEventListener('abort', withdraw);
+    if (signals.some((signal) => signal?.aborted) || send({ jsonrpc: '2.0', id, method, params }) === false)
+      giveUp();
     return question.promise.finally(() => {
       this.#questions.delete(id);
-      signal?.removeEventListener('abort', withdraw);
+      for (const signal of signals) signal?.removeEventListener('abort', withdraw);
     });
   }
 

@@ -14,7 +14,6 @@ import { asUpstreamFailure, UpstreamFailure } from './failure.ts';
 import { type Launch, type Origin, prepareLaunch } from './launch.ts';
 import { readAllPages, readResourceList } from './lists.ts';
 import { Peer } from './peer.ts';
-
 import { openSession } from './session-dialect.ts';
 import { openStateless } from './stateless-dialect.ts';
 import { openStdioWire } from './stdio-wire.ts';
@@ -189,9 +188,9 @@ export class Connection {
 
   #openPeer(openWire: OpenWire): Peer {
     return new Peer(openWire, {
-      request: async (method, params, caller) => {
+      request: async (method, params, caller, options) => {
         if (method === 'ping') return {};
-        return this.#listener.question(method, params, caller);
+        return this.#listener.question(method, params, caller, options);
       },
       notification: (method, params) => {
         if (/^notifications\/(tools|prompts)\/list_changed$/.test(method)) this.#listChanges++;

@@ -1,4 +1,4 @@
-import type { Definition, EndpointDescription, Exchange, JsonObject } from '../../common/mcp.ts';
+import type { AskOptions, Definition, EndpointDescription, Exchange, JsonObject } from '../../common/mcp.ts';
 import { VERSION } from '../../common/version.ts';
 
 export const CLIENT_INFO = { name: 'gatehouse', version: VERSION };
@@ -31,5 +31,5 @@ export type AnswerQuestion = (
   method: string,
   params: JsonObject | undefined,
   exchange: Exchange | undefined,
-  key?: string,
+  options: AskOptions,
 ) => Promise<JsonObject>;

@@ -1,7 +1,8 @@
-import type { CancelSignal } from '../../common/cancellation.ts';
+import { Cancellation, type CancelSignal } from '../../common/cancellation.ts';
 import { clearDeadline, type Deadline, setDeadline } from '../../common/deadlines.ts';
 import { errorOf, errorResponse, isRequest, type Message, type Request } from '../../common/json-rpc.ts';
 import { type Client, type Exchange, isObject, type JsonObject } from '../../common/mcp.ts';
+import type { AnswerQuestion } from './dialect.ts';
 import { UpstreamFailure } from './failure.ts';
 import { soleCaller } from './questions.ts';
 import type { OpenWire, Wire } from './wire.ts';
@@ -19,8 +20,8 @@ export interface RequestOptions {
 }
 
 export interface PeerListener {
-  /** `caller` is the request that the question belongs to, where that is certain. */
-  request(method: string, params: JsonObject | undefined, caller: Exchange | undefined): Promise<JsonObject>;
+  /** Gets the request that the question belongs to only where that is certain. */
+  request: AnswerQuestion;
   notification(method: string, params: JsonObject | undefined): void;
   troubled(): void;
   closed(failure: UpstreamFailure): void;
@@ -49,7 +50,7 @@ export class Peer {
   readonly #pending = new Map<number, Pending>();
   readonly #abandoned = new Map<number, Exchange>();
   /** The server's open questions, each with the client that was asked. */
-  readonly #questions = new Map<unknown, Client | undefined>();
+  readonly #questions = new Map<unknown, { client?: Client; withdrawn: Cancellation }>();
   #closed: UpstreamFailure | undefined;
 
   constructor(openWire: OpenWire, listener: PeerListener) {
@@ -126,6 +127,7 @@ export class Peer {
     if (!this.#closed) {
       this.#closed = failure;
       for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(failure);
+      for (const id of [...this.#questions.keys()]) this.#withdraw(id);
       this.#listener.closed(failure);
     }
     return this.wire.close();
@@ -146,7 +148,7 @@ export class Peer {
     clearDeadline(pending.deadline);
     pending.deadline = setDeadline(timeoutMs, () => {
       // The time a person takes over the server's question is not the server's.
-      if (exchange && [...this.#questions.values()].includes(exchange.client))
+      if (exchange && this.#questions.values().some(({ client }) => client === exchange.client))
         return this.#startClock(id, pending);
       const remedy = 'If it needs longer, raise "call_timeout".';
       this.#giveUp(
@@ -181,7 +183,7 @@ export class Peer {
     } else if (isRequest(message)) {
       void this.#answer(message);
     } else if (method === 'notifications/cancelled') {
-      this.#questions.delete(params?.requestId);
+      this.#withdraw(params?.requestId);
     } else if (method === 'notifications/progress') {
       const pending = this.#pending.get(params?.progressToken as number);
       if (pending?.progressToken === undefined) return;
@@ -194,11 +196,17 @@ export class Peer {
 
   async #answer({ id, method, params }: Request): Promise<void> {
     const caller = soleCaller(this.exchanges());
-    this.#questions.set(id, caller?.client);
-    const response = await this.#listener.request(method, params, caller).then(
+    const withdrawn = new Cancellation();
+    this.#questions.set(id, { client: caller?.client, withdrawn });
+    const response = await this.#listener.request(method, params, caller, { withdrawn }).then(
       (result): Message => ({ jsonrpc: '2.0', id, result }),
       (error: unknown) => errorResponse(id, error),
     );
-    if (this.#questions.delete(id) && !this.#closed) void this.wire.send(response);
+    if (this.#questions.delete(id)) void this.wire.send(response);
+  }
+
+  #withdraw(questionId: unknown): void {
+    this.#questions.get(questionId)?.withdrawn.abort();
+    this.#questions.delete(questionId);
   }
 }

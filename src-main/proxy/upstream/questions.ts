@@ -1,6 +1,13 @@
 /** The sharing rule: who may be asked what a server wants to know. */
 import { pathToFileURL } from 'node:url';
-import { type Client, type Exchange, type JsonObject, RPC_CODES, RpcError } from '../../common/mcp.ts';
+import {
+  type AskOptions,
+  type Client,
+  type Exchange,
+  type JsonObject,
+  RPC_CODES,
+  RpcError,
+} from '../../common/mcp.ts';
 import { askForRoots } from '../../common/roots.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
 import type { AnswerQuestion } from './dialect.ts';
@@ -27,7 +34,7 @@ function rootsOf(folders: string[]): JsonObject {
 async function answerRoots(
   context: QuestionContext,
   exchange: Exchange | undefined,
-  key?: string,
+  options: AskOptions,
 ): Promise<JsonObject> {
   const { entry, origin, userHome, clients } = context;
   if (entry.roots || (entry.share ?? 'all') === 'all') {
@@ -40,15 +47,15 @@ async function answerRoots(
   if (!client?.capabilities.roots) return rootsOf([]);
   const itsFolder = rootsOf(origin.project ? [origin.project] : []);
   const ask = exchange?.ask ?? client.ask;
-  return ask ? askForRoots(ask, key).catch(() => itsFolder) : itsFolder;
+  return ask ? askForRoots(ask, options).catch(() => itsFolder) : itsFolder;
 }
 
 export function answerQuestions(contextNow: () => QuestionContext): AnswerQuestion {
-  return (method, params, exchange, key) => {
+  return (method, params, exchange, options) => {
     const context = contextNow();
-    if (method === 'roots/list') return answerRoots(context, exchange, key);
+    if (method === 'roots/list') return answerRoots(context, exchange, options);
     const ask = exchange?.ask ?? (context.entry.share === 'client' ? context.clients[0]?.ask : undefined);
-    if (ask) return ask(method, params, key);
+    if (ask) return ask(method, params, options);
     const message = `Gatehouse cannot tell which client ${method} is for, so it asked none. Set share: "client" for this server.`;
     return Promise.reject(new RpcError(RPC_CODES.invalidRequest, message));
   };

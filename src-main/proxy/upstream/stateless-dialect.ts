@@ -91,7 +91,7 @@ export async function openStateless(peer: Peer, answerQuestion: AnswerQuestion):
             String(question.method),
             question.params as JsonObject | undefined,
             options.exchange,
-            key,
+            { key },
           ),
         ] as const;
       });
