@@ -29,7 +29,7 @@ async function openOutward(): Promise<Dispatcher> {
 }
 
 /** The options that send a fetch through the person's web proxy, if they have one and `url` is elsewhere. */
-export async function routeTo(url: URL): Promise<RequestInit> {
+export async function routeTo(url: URL): Promise<object> {
   const dispatcher = isLoopback(url) ? direct : await (outward ??= openOutward());
   return { dispatcher };
 }
