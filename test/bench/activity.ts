@@ -1,5 +1,6 @@
 // What recording a call costs, and how quick the log is when full.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep, setImmediate as nextTurn } from 'node:timers/promises';
 import { createCore, createHome as createFolders } from '../../src-main/app/core.ts';
 import { table } from '../../src-main/cli/terminal.ts';
 import { createActivity } from '../../src-main/proxy/activity/feature.ts';
@@ -55,6 +56,14 @@ for (const [label, [verb, input]] of Object.entries(queries)) {
   }
   rows.push([label, `${median(times).toFixed(1)} ms`]);
 }
+
+const delays = monitorEventLoopDelay({ resolution: 1 });
+delays.enable();
+await sleep(10);
+host.secrets.maskAll(await activity.handlers['activity.export']({ format: 'csv' }, { face: 'api' }));
+await sleep(10);
+delays.disable();
+rows.push(['The longest wait of other calls during that export', `${(delays.max / 1e6).toFixed(1)} ms`]);
 console.log(table([`AT ${CALLS} CALLS`, 'CPU'], rows));
 
 for (const part of [activity, ...parts.toReversed()]) await part.stop?.();

@@ -1,8 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import type { CallFilter, CallPage, LoggedCall } from '../../contract/activity.ts';
 
 type Row = Omit<LoggedCall, 'at'> & { at: number };
 
+const EXPORT_PAGE = 1000;
 const COLUMNS = 'id, at, client, project, server, tool, round(duration_ms, 2) AS durationMs, outcome, detail';
 
 /** The filter as an SQL condition. Every value is bound, never spliced in. */
@@ -46,10 +48,18 @@ export function pageOfCalls(db: Database, filter: CallFilter, limit: number, bef
   return { calls, total: total ?? 0, next: rows.length > limit ? (calls.at(-1)?.id ?? null) : null };
 }
 
-export function allCalls(db: Database, filter: CallFilter): LoggedCall[] {
+/** Oldest first. Proxied calls get a turn between pages. */
+export async function allCalls(db: Database, filter: CallFilter): Promise<LoggedCall[]> {
   const { where, values } = conditionFor(filter);
-  return db
-    .prepare<unknown[], Row>(`SELECT ${COLUMNS} FROM calls WHERE ${where} ORDER BY id`)
-    .all(values)
-    .map(toCall);
+  // By way of the time index, every page would sort the whole range again.
+  const pageAfter = db.prepare<unknown[], Row>(
+    `SELECT ${COLUMNS} FROM calls NOT INDEXED WHERE ${where} AND id > ? ORDER BY id LIMIT ${EXPORT_PAGE}`,
+  );
+  const calls: LoggedCall[] = [];
+  for (;;) {
+    const page = pageAfter.all(values, calls.at(-1)?.id ?? 0);
+    calls.push(...page.map(toCall));
+    if (page.length < EXPORT_PAGE) return calls;
+    await nextTurn();
+  }
 }

@@ -47,7 +47,7 @@ export function createActivity(
         return usageOf(upToDate(), servers, tools, days);
       },
       async 'activity.export'({ format, ...filter }) {
-        const calls = allCalls(upToDate(), filter);
+        const calls = await allCalls(upToDate(), filter);
         return {
           fileName: `gatehouse-activity-${new Date().toISOString().slice(0, 10)}.${format}`,
           text: format === 'csv' ? await asCsv(calls) : `${JSON.stringify(calls, null, 2)}\n`,

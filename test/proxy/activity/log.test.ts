@@ -141,6 +141,23 @@ test('a CSV export keeps text as text', async () => {
   expect(JSON.parse((await ask('export', { format: 'json' })).text)).toMatchObject([{ tool: '@é' }]);
 });
 
+test('a long export has one header and every call once, and lets other work run meanwhile', async () => {
+  const { record, ask } = open();
+  const tools = Array.from({ length: 3000 }, (_, place) => `tool${place}`);
+  for (const tool of tools) record({ tool });
+  await ask('export', { tool: 'none' });
+  let hadTurn = false;
+  setImmediate(() => (hadTurn = true));
+  const { text } = await ask('export');
+  expect(
+    text
+      .trimEnd()
+      .split('\r\n')
+      .map((line) => line.split(',')[4]),
+  ).toEqual(['tool', ...tools]);
+  expect(hadTurn).toBe(true);
+});
+
 test('a log saved by the first release opens whole', async () => {
   const home = sandbox();
   createHome(home.paths);
