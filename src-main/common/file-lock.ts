@@ -1,4 +1,3 @@
-import { lock } from 'proper-lockfile';
 import { codeOf, GatehouseError } from '../contract/errors.ts';
 
 const RETRY = { retries: 400, factor: 1.3, minTimeout: 5, maxTimeout: 50, randomize: true };
@@ -17,6 +16,8 @@ export async function withFileLock<Result>(
 }
 
 async function acquire(file: string): Promise<() => Promise<void>> {
+  // Slow to load, and starting needs no lock.
+  const { lock } = await import('proper-lockfile');
   // By default a lock lost during sleep would throw from a timer and end the app.
   const options = { realpath: false, onCompromised: () => undefined };
   try {

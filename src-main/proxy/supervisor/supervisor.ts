@@ -13,6 +13,7 @@ import { prefixesOf } from './exposed-name.ts';
 import { MachineConditions } from './machine-conditions.ts';
 import { enableServers } from './modes.ts';
 import { Server, type ServerListener } from './server.ts';
+import { isSwitchedOff } from './state-machine.ts';
 import { statusOf } from './status.ts';
 
 /** Keeps the running servers in line with config.json and the quarantine, and reports what changes. */
@@ -137,7 +138,8 @@ export class Supervisor implements Lifecycle {
     const before = this.#reported.get(server);
     if (before?.state === state && before.reason === reason) return;
     this.#reported.set(server, { state, reason });
-    if (before?.state !== state) server.log.write(`[gatehouse] ${state}`);
+    // One that was off when we started has no news, and its log need not be opened.
+    if (before ? before.state !== state : !isSwitchedOff(state)) server.log.write(`[gatehouse] ${state}`);
     this.context.events.emit({ type: 'server.state', name, state, previous: before?.state ?? null, reason });
 
     if (server.speaker.failure?.kind === 'offline') this.#unreachable.add(name);
