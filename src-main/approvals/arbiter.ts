@@ -1,6 +1,6 @@
 import type { Host } from '../common/host.ts';
 import { realPath } from '../common/real-path.ts';
-import type { ApprovalRequest, PolicyInForce } from '../contract/approvals.ts';
+import type { ApprovalRequest, Override, PolicyInForce } from '../contract/approvals.ts';
 import type { Config } from '../contract/config.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { OverrideSwitch } from './override.ts';
@@ -81,17 +81,19 @@ export class Arbiter {
 
   assess(inquiry: Inquiry): Assessment {
     const subject = examine(inquiry, this.userHome, this.#parse);
-    const verdict = judge(subject, {
-      rulebook: this.#rulebook,
-      override: this.#override.current.mode,
-      ownGround: this.#ownGround,
-      userHome: this.userHome,
-      proxied: inquiry.via === 'proxy',
-    });
+    const verdict = this.#judge(subject, inquiry, this.#override.current.mode);
     const grants = this.#grants.get(inquiry.sessionId ?? '');
     if (verdict.effect === 'ask' && grants?.has(grantKey({ subject, verdict }) ?? ''))
       return { subject, verdict: ruling('allow', 'session', 'by an earlier answer in this session') };
     return { subject, verdict };
+  }
+
+  /** An allow on timeout reaches as far as "allow everything" would, and no further. */
+  mayPassUnanswered(inquiry: Inquiry): boolean {
+    const subject = examine(inquiry, this.userHome, this.#parse);
+    return (
+      this.#override.current.mode !== 'deny' && this.#judge(subject, inquiry, 'allow').effect === 'allow'
+    );
   }
 
   offers({ sessionId }: Inquiry, assessment: Assessment<Doubt>): Offers {
@@ -126,6 +128,16 @@ export class Arbiter {
 
   forget(sessionId: string): void {
     this.#grants.delete(sessionId);
+  }
+
+  #judge(subject: Subject, { via }: Inquiry, override: Override['mode']): Verdict {
+    return judge(subject, {
+      rulebook: this.#rulebook,
+      override,
+      ownGround: this.#ownGround,
+      userHome: this.userHome,
+      proxied: via === 'proxy',
+    });
   }
 }
 

@@ -7,7 +7,6 @@ import { type Audit, auditedInput } from './audit.ts';
 import { type Inquiry, type Reply, unattended } from './inquiry.ts';
 import { isSameCall, isSequel, isTwin, Recent } from './pairing.ts';
 import type { Doubt, Ruling } from './policy/judge.ts';
-import { UNPARSED } from './policy/shell-script.ts';
 import type { Subject } from './policy/subject.ts';
 import { present } from './presentation.ts';
 import type { Queue, Waiting } from './queue.ts';
@@ -199,13 +198,10 @@ export class Desk {
   }
 
   #expire(waiting: Waiting): void {
-    const { request, assessment } = waiting;
-    const inTerminal = request.source === 'terminal';
-    // Deny rules could not look inside a command that was not parsed.
-    const needsPerson = assessment.verdict.relief === 'nothing' || assessment.subject.obstacle === UNPARSED;
-    const allows = !inTerminal && !needsPerson && waitingTime(this.#host).onTimeout === 'allow';
+    const inTerminal = waiting.request.source === 'terminal';
+    const allows = !inTerminal && waitingTime(this.#host).onTimeout === 'allow';
     try {
-      if (allows)
+      if (allows && this.#arbiter.mayPassUnanswered(waiting.inquiry))
         this.settle(waiting, unattended('allowed', 'timeout', 'Allowed, as nobody answered in time.'));
     } catch (error) {
       this.#failed(error);

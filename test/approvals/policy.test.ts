@@ -334,3 +334,40 @@ describe('the override and Gatehouse’s own ground', () => {
     expect(lax.bash(`ls /code/gatehouse/src gatehouse.md ${home.paths.home}-old`)).toBe('allow');
   });
 });
+
+describe('what a deny rule does not match but may mean', () => {
+  const deny = ['Bash(rm:*)', 'Bash(git push:*)', 'Bash(npm publish --force:*)'];
+  const ruled = policy(home, { allow: ['Bash(git:*)', 'Bash(npm:*)'], deny });
+  const overridden = policy(home, { allow: ['Bash(git commit:*)'], deny }, { override: 'allow' });
+
+  test.each(['git -C . push', 'git status && git -c a=b --no-pager push origin', 'npm publish dist --force'])(
+    'options in another place do not let %j ride on an allow',
+    (command) => expect([ruled.bash(command), overridden.bash(command)]).toEqual(['ask', 'ask']),
+  );
+
+  test.each(['git stash push', 'git -C . status', 'git commit -m "fix push"', 'npm publish dist'])(
+    'an allow rule still covers %j',
+    (command) => expect(ruled.bash(command)).toBe('allow'),
+  );
+
+  test.each([
+    'echo rm x | sh',
+    'bash <<E\ncd src\n/bin/rm x\nE',
+    'sh <<< "git push"',
+    "printf 'ls\\nrm x' | bash",
+    'x=rm; $x y',
+    'git 2>/dev/null push',
+    'uv run rm x',
+    `python -c "import os; os.system('rm x')"`,
+  ])('"allow everything" leaves %j to the person', (command) =>
+    expect(overridden.verdict('Bash', { command })).toMatchObject({
+      effect: 'ask',
+      reason: expect.stringContaining('the words of Bash('),
+    }),
+  );
+
+  test.each(['docker run --rm app', 'echo ls | sh', 'npm run format', 'git commit -m "rm old code"'])(
+    '"allow everything" still covers %j',
+    (command) => expect(overridden.bash(command)).toBe('allow'),
+  );
+});

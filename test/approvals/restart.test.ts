@@ -43,12 +43,13 @@ test('quitting denies a headless run and leaves a terminal its dialog; a crash i
 
 test('the variables beat the config, and a timeout never allows in a terminal or on Gatehouse’s ground', async () => {
   const home = sandbox({ MCP_APPROVAL_TIMEOUT: '0.1', MCP_DEFAULT_ON_TIMEOUT: 'allow' });
-  home.writeConfig({ approvals: { timeout: 600, default_on_timeout: 'deny' } });
+  home.writeConfig({ approvals: { timeout: 600, default_on_timeout: 'deny', deny: ['Bash(rm:*)'] } });
   const app = await home.serve();
   const headless = hookSession(home, app, { entrypoint: 'sdk-cli' });
   expect((await headless.bash('touch x')).behavior).toBe('allow');
   expect((await headless.bash('gatehouse status')).behavior).toBe('deny');
   expect((await headless.bash('rm x; echo "unclosed')).behavior).toBe('deny');
+  expect((await headless.bash('echo rm x | sh')).behavior).toBe('deny');
   expect(await hookSession(home, app).bash('touch y')).toBeUndefined();
 });
 

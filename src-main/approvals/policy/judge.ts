@@ -3,7 +3,7 @@ import { isWithin } from '../../common/real-path.ts';
 import type { Decider, Override } from '../../contract/approvals.ts';
 import type { OwnGround } from './own-ground.ts';
 import type { Anchors } from './path-pattern.ts';
-import { allowing, mayReach, obstacleOf, restricts } from './rule.ts';
+import { allowing, mayReach, mentionedIn, obstacleOf, restricts } from './rule.ts';
 import type { Rulebook, Rules } from './rulebook.ts';
 import { UNPARSED } from './shell-script.ts';
 import type { Subject } from './subject.ts';
@@ -102,9 +102,10 @@ export function judge(subject: Subject, grounds: Grounds): Verdict {
 
   const guard = [...rules.deny, ...rules.ask].find((rule) => mayReach(rule, subject, anchors));
   if (guard && rules.deny.includes(guard))
-    return ask('nothing', `It may reach a file that the rule ${guard.text} denies.`, guard.text);
-  // Deny rules could not look inside such a command.
-  if (override === 'allow' && subject.obstacle !== UNPARSED)
+    return ask('nothing', `It may reach what the rule ${guard.text} denies.`, guard.text);
+  // The override stands back where deny rules cannot be sure: of what was not parsed, or is handed on as text.
+  const mentioned = override === 'allow' ? mentionedIn(subject, rules.deny) : undefined;
+  if (override === 'allow' && subject.obstacle !== UNPARSED && !mentioned)
     return ruling('allow', 'override', 'by the emergency override');
   if (rules.level === 'strict') return ask('override', 'The level is strict, so every request asks.');
   const objection = asking ?? guard;
@@ -116,5 +117,7 @@ export function judge(subject: Subject, grounds: Grounds): Verdict {
   if (vouching) return ruling('allow', 'rule', `by the rule ${vouching}`, vouching);
   if (rules.level === 'trusted' && isProjectEdit(subject))
     return ruling('allow', 'level', 'by the level trusted');
+  if (mentioned)
+    return ask('rule', `The override leaves it to you, as it has the words of ${mentioned.text}.`);
   return ask('rule', whyUnvouched(subject));
 }

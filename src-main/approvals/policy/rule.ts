@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import { own } from '../../common/own.ts';
+import { looseWords, standAmong, withRoomForOptions } from './near-miss.ts';
 import { type Anchors, coversPlace, liesBelow, touchesAny } from './path-pattern.ts';
 import { UNPARSED } from './shell-script.ts';
 import { asWritten } from './shell-word.ts';
@@ -14,6 +15,8 @@ export interface Rule {
   specifier: string | undefined;
   /** The specifier as command patterns, any of which may match. */
   patterns: Wildcard[];
+  /** The same with room for options in other places. */
+  nearPatterns: Wildcard[];
 }
 
 /** A rule for one of these tools takes in its relatives, as in Claude Code. */
@@ -42,6 +45,7 @@ export function parseRule(text: string): Rule {
     toolPattern: parseWildcard(wholeServer ? `${tool}__*` : tool),
     specifier,
     patterns: commandPatterns(specifier ?? '*'),
+    nearPatterns: withRoomForOptions(specifier ?? '*').flatMap(commandPatterns),
   };
 }
 
@@ -51,6 +55,11 @@ export function namesTool(rule: Rule, names: string[]): boolean {
 
 function concerns(rule: Rule, subject: Subject): boolean {
   return namesTool(rule, subject.names) || (own(RULE_FAMILIES, rule.tool)?.includes(subject.family) ?? false);
+}
+
+/** Monitor runs shell commands, so what restricts Bash restricts it too. */
+function watches(rule: Rule, subject: Subject): boolean {
+  return concerns(rule, subject) || (rule.tool === 'Bash' && subject.tool === 'Monitor');
 }
 
 const fits = (rule: Rule, text: string): boolean =>
@@ -87,22 +96,34 @@ function matchesParameter(specifier: string, { input }: Subject): boolean {
 /** Whether a deny or ask rule applies: to any part of the call, however it is spelled. */
 export function restricts(rule: Rule, subject: Subject, anchors: Anchors): boolean {
   const { specifier } = rule;
-  const runsBash = rule.tool === 'Bash' && subject.tool === 'Monitor';
   const editsUnreadable = rule.tool === 'Read' && subject.family === 'edit' && specifier !== undefined;
-  if (!concerns(rule, subject) && !runsBash && !editsUnreadable) return false;
+  if (!watches(rule, subject) && !editsUnreadable) return false;
   if (specifier === undefined || matchesParameter(specifier, subject)) return true;
   if (subject.family === 'shell') return subject.spellings.some((text) => fits(rule, text));
   if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
   return touchesAny(specifier, subject.places, anchors) || matchesNamingInput(rule, subject);
 }
 
-/** Whether a command or search may reach a file that a deny or ask rule for reads or edits is about. */
-export function mayReach({ tool, specifier }: Rule, { family, places }: Subject, anchors: Anchors): boolean {
+/** Whether a command or search may do what a deny or ask rule is about, although the rule does not match. */
+export function mayReach(rule: Rule, subject: Subject, anchors: Anchors): boolean {
+  const { tool, specifier, nearPatterns } = rule;
+  const { family, places, spellings } = subject;
   if (specifier === undefined) return false;
   if (family === 'search')
     return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchors));
-  const guardsFiles = family === 'shell' && ['Read', 'Edit', 'Write'].includes(tool);
-  return guardsFiles && touchesAny(specifier, places, anchors);
+  if (family !== 'shell') return false;
+  if (['Read', 'Edit', 'Write'].includes(tool)) return touchesAny(specifier, places, anchors);
+  return (
+    nearPatterns.some((pattern) => spellings.some((text) => matchesWildcard(pattern, text))) &&
+    watches(rule, subject)
+  );
+}
+
+/** The first of the rules whose words stand anywhere in a command, as in `echo rm x | sh` or `ssh host rm x`. */
+export function mentionedIn(subject: Subject, rules: Rule[]): Rule | undefined {
+  if (subject.family !== 'shell') return undefined;
+  const words = looseWords(textOf(subject.input.command));
+  return rules.find((rule) => watches(rule, subject) && standAmong(looseWords(rule.specifier ?? ''), words));
 }
 
 /** What keeps a pattern from vouching for the call, if anything does. */
