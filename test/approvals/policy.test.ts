@@ -127,6 +127,9 @@ describe('shell rules', () => {
   test('deep nesting neither crashes nor stalls', () => {
     expect(bash(`${'$('.repeat(5000)}ls${')'.repeat(5000)}`)).toBe('ask');
     expect(bash(Array(8000).fill('touch x').join(' && '))).toBe('ask');
+    const startedAt = Date.now();
+    expect(bash('[[ ('.repeat(20_000))).toBe('ask');
+    expect(Date.now() - startedAt).toBeLessThan(6000);
     expect(bash('git status')).toBe('allow');
   });
 });

@@ -19,6 +19,8 @@ export type ParseScript = (source: string) => Script;
 export const UNPARSED = 'syntax that could not be parsed';
 
 const MAX_SOURCE_LENGTH = 100_000;
+/** Recovering from errors can take the square of the length, on the thread that serves every client. */
+const MAX_PARSE_MS = 1000;
 const MAX_COMMANDS = 200;
 const MAX_WRAPPING = 3;
 const MAX_WRAPPER_WORDS = 32;
@@ -103,8 +105,14 @@ function wrappedBy(parser: Parser, words: Word[], depth: number): Word[][] {
 }
 
 function read(parser: Parser, source: string, depth: number): Script {
-  const tree = source.length <= MAX_SOURCE_LENGTH ? parser.parse(source) : null;
-  if (!tree) return { commands: [], wrapped: [], files: [], obstacle: UNPARSED };
+  const deadline = Date.now() + MAX_PARSE_MS;
+  const progressCallback = (): boolean => Date.now() > deadline;
+  const tree = source.length <= MAX_SOURCE_LENGTH ? parser.parse(source, null, { progressCallback }) : null;
+  if (!tree) {
+    // Or it would go on with this source at the next call.
+    parser.reset();
+    return { commands: [], wrapped: [], files: [], obstacle: UNPARSED };
+  }
   try {
     const root = tree.rootNode;
     const nodes = root.descendantsOfType('command');
