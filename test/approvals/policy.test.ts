@@ -187,6 +187,8 @@ describe('other rules', () => {
     ],
     deny: [
       'WebFetch(domain:evil.test)',
+      'WebFetch(bare.test)',
+      'WebFetch(https://pasted.test/*)',
       'mcp__github__delete_*',
       'mcp__docs__write(path:/etc/*)',
       'Agent(Deploy)',
@@ -205,6 +207,8 @@ describe('other rules', () => {
   ])('WebFetch of %s: %s', (url, effect) => expect(tool('WebFetch', { url })).toBe(effect));
 
   test.each([
+    ['WebFetch', { url: 'https://bare.test/a' }, 'deny'],
+    ['WebFetch', { url: 'https://pasted.test/a' }, 'deny'],
     ['mcp__github__get_issue', {}, 'allow'],
     ['mcp__gatehouse__github__get_issue', {}, 'allow'],
     ['mcp__gatehouse__github__delete_repo', {}, 'deny'],
@@ -232,6 +236,17 @@ describe('scopes and levels', () => {
       ['WebSearch', 'Skill', 'Agent'].map((name) => policy(home, approvals, { project }).tool(name));
     expect(effects(inProject('src'))).toEqual(['deny', 'ask', 'deny']);
     expect(effects(`${home.project}-two`)).toEqual(['allow', 'allow', 'deny']);
+  });
+
+  test('a project’s paths start at its folder also for a session in a folder inside it', () => {
+    const rules = { deny: ['Read(/secrets/**)'], ask: ['Read(config/keys)'], allow: ['Edit(/docs/**)'] };
+    const approvals = { allow: ['Read', 'Bash'], projects: { [home.project]: rules } };
+    const { file, bash } = policy(home, approvals, { project: inProject('src') });
+    expect(file('Read', inProject('secrets/key'))).toBe('deny');
+    expect(file('Read', inProject('config/keys'))).toBe('ask');
+    expect(bash(`cat ${inProject('secrets/key')}`)).toBe('ask');
+    expect(file('Write', inProject('docs/a.md'))).toBe('allow');
+    expect(file('Write', inProject('src/docs/a.md'))).toBe('ask');
   });
 
   test('a call from an unknown project asks if any project would object', () => {

@@ -17,6 +17,8 @@ export interface Rule {
   patterns: Wildcard[];
   /** The same with room for options in other places. */
   nearPatterns: Wildcard[];
+  /** Where its paths start, if not in the call's project. */
+  folder?: string;
 }
 
 /** A rule for one of these tools takes in its relatives, as in Claude Code. */
@@ -62,6 +64,9 @@ function watches(rule: Rule, subject: Subject): boolean {
   return concerns(rule, subject) || (rule.tool === 'Bash' && subject.tool === 'Monitor');
 }
 
+export const anchorsOf = ({ folder }: Rule, anchors: Anchors): Anchors =>
+  folder === undefined ? anchors : { ...anchors, project: folder };
+
 const fits = (rule: Rule, text: string): boolean =>
   rule.patterns.some((pattern) => matchesWildcard(pattern, text));
 
@@ -74,6 +79,10 @@ function matchesDomain(specifier: string, url: URL | undefined): boolean {
   const sameDepth = domain.startsWith('*') || host.split('.').length === domain.split('.').length;
   return sameDepth && matchesWildcard(pattern, host);
 }
+
+/** A deny or ask rule that names a host or an address without `domain:` would otherwise stop nothing. */
+export const asDomain = (specifier: string): string =>
+  specifier.replace(/^(?:domain:)?\s*(?:\w+:\/\/)?([^/]*).*/s, 'domain:$1');
 
 export function namingInputOf({ tool, input }: Subject): string | undefined {
   const key = own(NAMING_INPUTS, tool);
@@ -100,8 +109,8 @@ export function restricts(rule: Rule, subject: Subject, anchors: Anchors): boole
   if (!watches(rule, subject) && !editsUnreadable) return false;
   if (specifier === undefined || matchesParameter(specifier, subject)) return true;
   if (subject.family === 'shell') return subject.spellings.some((text) => fits(rule, text));
-  if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
-  return touchesAny(specifier, subject.places, anchors) || matchesNamingInput(rule, subject);
+  if (subject.family === 'fetch') return matchesDomain(asDomain(specifier), subject.url);
+  return touchesAny(specifier, subject.places, anchorsOf(rule, anchors)) || matchesNamingInput(rule, subject);
 }
 
 /** Whether a command or search may do what a deny or ask rule is about, although the rule does not match. */
@@ -110,9 +119,10 @@ export function mayReach(rule: Rule, subject: Subject, anchors: Anchors): boolea
   const { family, places, spellings } = subject;
   if (specifier === undefined) return false;
   if (family === 'search')
-    return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchors));
+    return tool === 'Read' && places.some((place) => liesBelow(specifier, place, anchorsOf(rule, anchors)));
   if (family !== 'shell') return false;
-  if (['Read', 'Edit', 'Write'].includes(tool)) return touchesAny(specifier, places, anchors);
+  if (['Read', 'Edit', 'Write'].includes(tool))
+    return touchesAny(specifier, places, anchorsOf(rule, anchors));
   return (
     nearPatterns.some((pattern) => spellings.some((text) => matchesWildcard(pattern, text))) &&
     watches(rule, subject)
@@ -151,7 +161,7 @@ function covers(rule: Rule, subject: Subject, anchors: Anchors): boolean {
   if (obstacleOf(subject) !== null) return false;
   if (subject.family === 'fetch') return matchesDomain(specifier, subject.url);
   return (
-    subject.places.some((place) => coversPlace(specifier, place, anchors)) ||
+    subject.places.some((place) => coversPlace(specifier, place, anchorsOf(rule, anchors))) ||
     matchesNamingInput(rule, subject)
   );
 }

@@ -43,9 +43,16 @@ function merge(scopes: Rules[]): Rules {
   };
 }
 
+/** A project's paths still start at its own folder in a folder inside it. What restricts is read both ways. */
+function seenFromInside({ level, deny, ask, allow }: Rules, folder: string): Rules {
+  const anchored = (rules: Rule[]): Rule[] => rules.map((rule) => ({ ...rule, folder }));
+  const bothWays = (rules: Rule[]): Rule[] => [...rules, ...anchored(rules)];
+  return { level, deny: bothWays(deny), ask: bothWays(ask), allow: anchored(allow) };
+}
+
 /** The rules of one config, parsed once. */
 export class Rulebook {
-  readonly projects: (Rules & { folder: string })[] = [];
+  readonly projects: (Rules & { folder: string; inside: Rules })[] = [];
   readonly #global: Rules[] = [];
   readonly #channels = new Map<string, Rules>();
   readonly #restricting: Rule[] = [];
@@ -63,7 +70,10 @@ export class Rulebook {
       this.#restricting.push(...rules.deny, ...rules.ask);
       if (scope.kind === 'global') this.#global.push(rules);
       else if (scope.kind === 'channel') this.#channels.set(scope.channelId, rules);
-      else this.projects.push({ ...rules, folder: projectFolder(scope.project, userHome) });
+      else {
+        const folder = projectFolder(scope.project, userHome);
+        this.projects.push({ ...rules, folder, inside: seenFromInside(rules, folder) });
+      }
     }
     this.projects.sort((a, b) => a.folder.length - b.folder.length);
   }
@@ -72,7 +82,9 @@ export class Rulebook {
     const channel = this.#channels.get(channelId ?? '');
     return merge([
       ...this.#global,
-      ...this.projects.filter(({ folder }) => project !== null && isWithin(folder, project)),
+      ...this.projects
+        .filter(({ folder }) => project !== null && isWithin(folder, project))
+        .map((rules) => (rules.folder === project ? rules : rules.inside)),
       ...(channel ? [channel] : []),
     ]);
   }
