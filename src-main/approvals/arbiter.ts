@@ -4,9 +4,11 @@ import type { ApprovalRequest, Override, PolicyInForce } from '../contract/appro
 import type { Config } from '../contract/config.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { OverrideSwitch } from './override.ts';
+import { forClaude } from './policy/claude-rules.ts';
 import { type Doubt, judge, ruling, type Verdict } from './policy/judge.ts';
 import { likenessOf, narrowestScope, ruleFor } from './policy/offers.ts';
 import { OwnGround } from './policy/own-ground.ts';
+import type { Rule } from './policy/rule.ts';
 import { Rulebook } from './policy/rulebook.ts';
 import { loadShellParser, type ParseScript } from './policy/shell-script.ts';
 import { examine, familyOf, type Subject } from './policy/subject.ts';
@@ -72,11 +74,11 @@ export class Arbiter {
 
   policyFor(place: Pick<Inquiry, 'project' | 'channelId'>): PolicyInForce {
     const { level, deny, ask } = this.#rulebook.rulesFor(place);
-    return {
-      level: level ?? 'standard',
-      deny: deny.map(({ text }) => text),
-      ask: ask.map(({ text }) => text),
-    };
+    const anchors = { project: place.project, userHome: this.userHome };
+    const spell = (rules: Rule[]): string[] => [
+      ...new Set(rules.flatMap((rule) => forClaude(rule, anchors))),
+    ];
+    return { level: level ?? 'standard', deny: spell(deny), ask: spell(ask) };
   }
 
   assess(inquiry: Inquiry): Assessment {

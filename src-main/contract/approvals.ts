@@ -124,6 +124,7 @@ export type ScopedPolicy = Record<RuleEffect, string[]> & { scope: RuleScope; le
 
 export interface PolicyInForce {
   level: ApprovalLevel;
+  /** Both lists are spelled for Claude Code’s settings. */
   deny: string[];
   ask: string[];
 }

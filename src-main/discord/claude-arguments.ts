@@ -8,7 +8,7 @@ import type { PolicyInForce } from '../contract/approvals.ts';
 import { PROMPT_TOOL } from './run-config.ts';
 import type { SettingsHost } from './settings.ts';
 
-/** Everything that an allow rule in Claude Code's own settings could wave past a restrictive level. */
+/** Everything that Claude Code, by itself or by an allow rule in its settings, could wave past a restrictive level. */
 const ACTING_TOOLS = [
   'Bash',
   'PowerShell',
@@ -18,6 +18,10 @@ const ACTING_TOOLS = [
   'NotebookEdit',
   'WebFetch',
   'WebSearch',
+  'EnterWorktree',
+  'Agent(isolation:*)',
+  'CronCreate',
+  'Workflow',
   'mcp__*',
 ];
 
@@ -58,11 +62,13 @@ export function claudeArguments({ paths, mcpConfig, sessionId, trusted, policy }
   ];
   // Claude Code reads the file behind an `@path` whatever the ask rules say.
   const deny = policy.deny.filter((rule) => /^Read(\(|$)/.test(rule));
+  // In plan mode, which the model enters unasked, auto mode's classifier would decide instead of the person.
+  const permissions = { ask, deny, disableAutoMode: 'disable' };
   return [
     ...['-p', '--output-format', 'stream-json', '--verbose'],
     ...['--permission-mode', 'default', '--permission-prompt-tool', PROMPT_TOOL],
     ...['--mcp-config', mcpConfig],
-    ...['--settings', JSON.stringify({ permissions: { ask, deny } })],
+    ...['--settings', JSON.stringify({ permissions })],
     // Headless runs show no trust dialog, and would run a strange folder's hooks and servers.
     ...(trusted ? [] : ['--setting-sources', 'user']),
     ...(sessionId ? ['--resume', sessionId] : []),

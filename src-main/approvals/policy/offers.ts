@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isWithin } from '../../common/real-path.ts';
 import { ruleSchema } from '../../contract/approvals-config.ts';
 import type { RuleScope } from '../../contract/approvals.ts';
-import { escapeGlob } from './path-pattern.ts';
+import { literalPattern } from './path-pattern.ts';
 import { allowing, namingInputOf, obstacleOf, parseRule } from './rule.ts';
 import type { Rulebook } from './rulebook.ts';
 import { type Subject, textOf } from './subject.ts';
@@ -42,8 +42,7 @@ export function likenessOf(subject: Subject): Likeness | null {
 function fileRule({ family, places, project }: Subject): string {
   const file = places[0]?.real ?? '';
   const inProject = project !== null && isWithin(project, file);
-  const written = inProject ? `/${path.relative(project, file)}` : `/${file.replace(/^(\w):/, '/$1')}`;
-  const pattern = escapeGlob(written.replaceAll(path.sep, '/'));
+  const pattern = `/${literalPattern(inProject ? path.relative(project, file) : file)}`;
   return family === 'search'
     ? `Read(${pattern.replace(/\/$/, '')}/**)`
     : `${family === 'edit' ? 'Edit' : 'Read'}(${pattern})`;

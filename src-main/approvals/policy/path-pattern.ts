@@ -78,10 +78,23 @@ export function touchesAny(pattern: string, places: Place[], anchors: Anchors): 
   );
 }
 
+/** The readings of a deny or ask pattern, each in the form `//absolute`. */
+export function absolutePatterns(pattern: string, anchors: Anchors): string[] {
+  const { root } = path.parse(anchors.project ?? anchors.userHome);
+  return readings(pattern, anchors, root).map(
+    ({ folder, glob }) => `/${path.posix.join(literalPattern(folder), glob)}`,
+  );
+}
+
 /** Whether a search of this folder would pass through what the pattern names. */
 export function liesBelow(pattern: string, place: Place, anchors: Anchors): boolean {
   const anchored = anchor(pattern, anchors);
   return anchored !== undefined && isWithin(place.real, resolved(anchored).folder);
 }
 
-export const escapeGlob = (text: string): string => text.replace(/[[\]]| $/g, '\\$&');
+/** A path as a pattern, in which a drive is a folder. */
+export const literalPattern = (file: string): string =>
+  file
+    .replace(/^(\w):(?=\\)/, '/$1')
+    .replaceAll(path.sep, '/')
+    .replace(/[[\]]| $/g, '\\$&');

@@ -1,4 +1,4 @@
-const THROUGH_GATEHOUSE = 'mcp__gatehouse__';
+export const THROUGH_GATEHOUSE = 'mcp__gatehouse__';
 
 /** Claude Code replaces what it cannot use in a tool's name. */
 export const claudeSpelling = (name: string): string => name.replace(/[^\w-]/g, '_');

@@ -1,0 +1,99 @@
+// What Claude Code would do unasked in a run from Discord, were it not told otherwise.
+import { execSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type DiscordRig, startDiscordRig } from '../support/discord-rig.ts';
+import { createHome } from '../support/home.ts';
+import { useTool } from '../support/mock-anthropic.ts';
+import { until } from '../support/processes.ts';
+import { fixtureServer } from '../support/servers/index.ts';
+
+const home = createHome();
+let rig: DiscordRig;
+let app: Awaited<ReturnType<DiscordRig['serve']>>;
+
+beforeAll(async () => {
+  rig = await startDiscordRig(home);
+  home.write('home/.claude/settings.json', {
+    permissions: { defaultMode: 'auto', allow: ['Bash(git:*)', 'Write', 'mcp__gatehouse'] },
+  });
+  app = await rig.serve({ BASE_FOLDER: rig.base, MCP_APPROVAL_TIMEOUT: '0.2' });
+  await app.reaches('connected');
+});
+afterAll(home.dispose);
+
+const bash = (command: string) => useTool('Bash', { command });
+
+async function repository(name: string, policy = {}) {
+  const project = rig.addProject(name);
+  const git = (args: string) =>
+    execSync(`git ${args}`, { cwd: project.folder, env: home.env, encoding: 'utf8' }).trim();
+  git('init -q -b main');
+  git('-c user.name=a -c user.email=a@example.com commit -q --allow-empty -m start');
+  await app.set(['discord', 'channels', project.channel], policy);
+  /** Resolves to what the model was told of each call. */
+  async function run(...calls) {
+    rig.model.push(...calls);
+    project.say('Go');
+    await until(() => /Done in|failed/.test(project.text()), 'the run to end', 80_000);
+    return rig.model.toolResults().map(({ content }) => JSON.stringify(content));
+  }
+  return { ...project, git, run, file: (name: string) => path.join(project.folder, name) };
+}
+
+test('in plan mode a command comes to the person, not to auto mode', async () => {
+  const { run, folder } = await repository('planning');
+  await run(useTool('EnterPlanMode', {}), bash('touch planned'));
+  expect(await app.api('approval.log', { search: 'touch planned' })).toMatchObject([{ outcome: 'expired' }]);
+  expect(readdirSync(folder)).toEqual(['.git']);
+});
+
+test('read_only lets no worktree be made', async () => {
+  const { run, git } = await repository('untouched', { level: 'read_only' });
+  const results = await run(
+    useTool('Agent', {
+      description: 'Work',
+      prompt: 'Work',
+      isolation: 'worktree',
+      run_in_background: false,
+    }),
+    useTool('EnterWorktree', { name: 'side' }),
+  );
+  expect(results).toEqual(Array(2).fill(expect.stringContaining('read_only')));
+  expect(git('branch')).toBe('* main');
+});
+
+test('path rules hold, whether they start at the project or at a folder around it', async () => {
+  const { run, file, has } = await repository('private', { deny: ['Read(/secrets/**)', 'Write(/locked)'] });
+  await app.set(['approvals', 'projects', rig.base], { deny: ['Read(/private/keys/*)'] });
+  for (const name of ['secrets/a', 'keys/a']) home.write(file(name), 'pelican');
+  home.write(file('open'), 'heron');
+  const results = await run(
+    ...['secrets/a', 'keys/a', 'open'].map((name) => useTool('Read', { file_path: file(name) })),
+    bash('cat secrets/a'),
+    ...['locked', 'free'].map((name) => useTool('Write', { file_path: file(name), content: '' })),
+  );
+  expect(results.join()).not.toContain('pelican');
+  expect(results.join()).toContain('heron');
+  expect([has('locked'), has('free')]).toEqual([false, true]);
+});
+
+test('a denied command does not run with an option before it, and rules that Claude Code rejects spoil no others', async () => {
+  const deny = ['Bash(git tag:*)', 'WebFetch(https://example.com)', 'bash(rm:* x)', 'Bash(a:* b)', 'Read()'];
+  const { run, git } = await repository('untagged', { deny });
+  await run(bash('git -C . tag one'), bash('git tag two'), bash('git -C . branch side'));
+  expect([git('tag'), git('branch --list side')]).toEqual(['', 'side']);
+});
+
+test.each(['mcp__fx', 'mcp__fx__echo', 'mcp__fx__echo(message:secret*)'])(
+  'a channel’s deny rule %s holds for the tool behind the proxy',
+  async (rule) => {
+    await app.set(['mcpServers', 'fx'], { ...fixtureServer(), startup_mode: 'active' });
+    await home.cli(['claude', 'connect', '--proxy', '--yes']);
+    const { run } = await repository(`proxied-${rule.length}`, { deny: [rule] });
+    expect(await run(useTool('mcp__gatehouse__fx__echo', { message: 'secret word' }))).toEqual([
+      expect.stringContaining(`Denied by the rule ${rule}`),
+    ]);
+  },
+);
