@@ -90,11 +90,11 @@ export class Bot {
   }
 
   status(): Pick<DiscordStatus, 'state' | 'problem' | 'bot' | 'channels' | 'tester'> {
-    const { state, problem, client } = this.#connection;
+    const { state, problem, limitation, client } = this.#connection;
     const rateLimit = this.#rateLimited ? RATE_LIMITED : null;
     return {
       state,
-      problem: problem ?? this.#parts.outbox.problem ?? rateLimit ?? this.#prompts.problem,
+      problem: problem ?? this.#parts.outbox.problem ?? rateLimit ?? this.#prompts.problem ?? limitation,
       bot: client.user && {
         id: client.user.id,
         name: client.user.username,
@@ -254,6 +254,8 @@ export class Bot {
     const { project, problem } = this.#describe(channel, '');
     if (project === null && problem === null) return;
     const session = this.#session(channel.id);
+    const { limitation } = this.#connection;
+    if (limitation && content === '') return session.feed.warn(`${limitation.message} ${limitation.remedy}`);
     if (attachments.size > 0)
       session.feed.warn('Claude is not shown attachments. Put the file in the project instead.');
     if (content.trim() !== '')

@@ -2,7 +2,7 @@ import { Client, Events, GatewayIntentBits, Options, Partials } from 'discord.js
 import type { Log } from '../common/host.ts';
 import type { DiscordState } from '../contract/discord.ts';
 import type { Failure } from '../contract/errors.ts';
-import { closeFailure, CONNECTION_LOST, isPassing, loginFailure } from './faults.ts';
+import { closeFailure, CONNECTION_LOST, isPassing, loginFailure, NO_CONTENT_INTENT } from './faults.ts';
 
 export interface Login {
   token: string;
@@ -40,6 +40,8 @@ function createClient({ apiUrl, readsMessages }: Login): Client {
 export class Connection {
   state: DiscordState = 'connecting';
   problem: Failure | null = null;
+  /** Set once Discord has refused to show us messages. Requests are answered without them. */
+  limitation: Failure | null = null;
   client: Client;
   readonly #login: Login;
   readonly #listener: Listener;
@@ -64,23 +66,28 @@ export class Connection {
       this.#listener.changed();
     };
     const connected = (): void => (this.state === 'off' ? void client.destroy() : enter('connected', null));
+    const closed = (failure: Failure): void => {
+      if (failure !== NO_CONTENT_INTENT || this.limitation) return enter('failed', failure);
+      if (this.state === 'off') return;
+      this.limitation = failure;
+      enter('connecting', null);
+      void client.destroy();
+      this.#reopen();
+    };
     client
       .on(Events.ClientReady, connected)
       .on(Events.ShardReady, () => client.isReady() && connected())
       .on(Events.ShardResume, connected)
       .on(Events.ShardReconnecting, () => enter('retrying', CONNECTION_LOST))
-      .on(Events.ShardDisconnect, ({ code }) => enter('failed', closeFailure(code)))
+      .on(Events.ShardDisconnect, ({ code }) => closed(closeFailure(code)))
       .on(Events.Error, (error) => this.#log.error('Discord failed', error));
     this.#listener.attach(client);
 
     client.login(this.#login.token).catch((error: unknown) => {
       const failure = loginFailure(error);
       enter(isPassing(failure) ? 'retrying' : 'failed', failure);
-      if (this.state !== 'retrying') return;
-      this.#retry = setTimeout(() => {
-        this.client = createClient(this.#login);
-        this.open(Math.min(retryMs * 2, LAST_RETRY_MS));
-      }, retryMs);
+      if (client !== this.client || this.state !== 'retrying') return;
+      this.#retry = setTimeout(() => this.#reopen(Math.min(retryMs * 2, LAST_RETRY_MS)), retryMs);
     });
   }
 
@@ -90,5 +97,11 @@ export class Connection {
     this.state = 'off';
     clearTimeout(this.#retry);
     if (!isUnderWay) await this.client.destroy();
+  }
+
+  #reopen(retryMs?: number): void {
+    const readsMessages = this.#login.readsMessages && !this.limitation;
+    this.client = createClient({ ...this.#login, readsMessages });
+    this.open(retryMs);
   }
 }

@@ -10,7 +10,7 @@ const BAD_TOKEN: Failure = {
     'Reset it on the Bot page of Discord’s developer portal, and put the new one in Settings or DISCORD_TOKEN.',
 };
 
-const NO_CONTENT_INTENT: Failure = {
+export const NO_CONTENT_INTENT: Failure = {
   code: 'forbidden',
   message: 'The bot may not read messages, which sessions from Discord need.',
   remedy: 'Switch on Message Content Intent on the Bot page of Discord’s developer portal, then reconnect.',

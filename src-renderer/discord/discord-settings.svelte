@@ -48,13 +48,15 @@
         {/if}
       {/snippet}
       {const unfinished = $derived(
-        status.state === 'connected' && (!settings.channel_id || status.allowedUserIds.length === 0),
+        status.state === 'connected' &&
+          status.problem?.code === 'not_found' &&
+          (!settings.channel_id || status.allowedUserIds.length === 0),
       )}
       {#if status.problem && !unfinished}
         <Notice tone={status.state === 'failed' ? 'failed' : 'attention'} title={status.problem.message}>
           {status.problem.remedy}
           {#snippet actions()}
-            {#if status.state !== 'connected'}
+            {#if status.state !== 'connected' || status.problem?.code === 'forbidden'}
               <Button small onclick={() => call('discord.reconnect', {})}>Reconnect</Button>
             {/if}
           {/snippet}

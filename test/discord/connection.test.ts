@@ -64,7 +64,7 @@ test('a wrong token, a stored right one, and one revoked later each show as what
 });
 
 test('Discord being down at start is waited out, and approvals need no privileged intent', async () => {
-  const { discord, base, serve } = await startDiscordRig(sandbox(), { allowMessageContent: false });
+  const { discord, serve } = await startDiscordRig(sandbox(), { allowMessageContent: false });
   await discord.close();
   const app = await serve({ ALLOWED_USER_ID: `${discord.stranger.id}, 7` });
   expect((await app.reaches('retrying')).problem.message).toContain('Cannot reach Discord');
@@ -73,9 +73,33 @@ test('Discord being down at start is waited out, and approvals need no privilege
     problem: null,
     allowedUserIds: [discord.stranger.id, '7'],
   });
+});
 
-  await app.set(['discord', 'base_folder'], base);
-  expect((await app.reaches('failed')).problem.remedy).toContain('Message Content Intent');
+test('without Message Content Intent requests are still answered, and a message is told why it starts nothing', async () => {
+  const { discord, base, serve, addProject } = await startDiscordRig(sandbox(), {
+    allowMessageContent: false,
+  });
+  const project = addProject('unread');
+  const app = await serve({ BASE_FOLDER: base });
+  expect((await app.reaches('connected')).problem.remedy).toContain('Message Content Intent');
+  const decision = app.ask('Bash', { command: 'touch x' });
+  await discord.click(await discord.prompt('touch x'), 'allow');
+  expect(await decision).toMatchObject({ behavior: 'allow' });
+  project.say('Hello');
+  await expect.poll(project.text).toContain('Message Content Intent');
+  expect(discord.openSockets()).toBe(1);
+
+  discord.allowMessageContent = true;
+  await app.api('discord.reconnect');
+  expect((await app.reaches('connected')).problem).toBeNull();
+  project.say('', { attachments: [{ id: '1', filename: 'message.txt' }] });
+  await expect.poll(project.text).toContain('not shown attachments');
+
+  discord.allowMessageContent = false;
+  discord.disconnect(4014);
+  await expect
+    .poll(app.status)
+    .toMatchObject({ state: 'connected', problem: { remedy: expect.stringContaining('Message Content') } });
 });
 
 test('an expired session is renewed, and an outage holds up neither switching off nor quitting', async () => {

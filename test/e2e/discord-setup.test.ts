@@ -6,7 +6,7 @@ import { seriousAxeFindings } from '../support/window.ts';
 
 test.skipIf(lacksDesktop())('Settings leads from a token to a working bot with a project', async () => {
   const home = sandbox();
-  const { discord, base, addProject } = await startDiscordRig(home);
+  const { discord, base, addProject } = await startDiscordRig(home, { allowMessageContent: false });
   const project = addProject('storefront');
   home.writeConfig({ discord: { api_url: discord.api } });
   const { page, goTo, api } = await launchDesktop(home);
@@ -36,11 +36,15 @@ test.skipIf(lacksDesktop())('Settings leads from a token to a working bot with a
 
   await page.getByLabel('Base folder').fill(base);
   await page.keyboard.press('Enter');
+  await page.getByText('The bot may not read messages').waitFor();
+  await expect.poll(async () => (await api('discord.status')).state).toBe('connected');
+  discord.allowMessageContent = true;
+  await press('Reconnect');
   await page.getByLabel('Level of #storefront').selectOption('Strict');
   await expect
     .poll(async () => (await api('discord.status')).channels)
     .toContainEqual(expect.objectContaining({ project: project.folder, level: 'strict' }));
-  expect(await api('discord.status')).toMatchObject({ state: 'connected', problem: null });
+  await expect.poll(() => api('discord.status')).toMatchObject({ state: 'connected', problem: null });
   expect(home.readJson(home.paths.config).discord).toMatchObject({
     channel_id: discord.channelId,
     allowed_user_ids: [discord.human.id],

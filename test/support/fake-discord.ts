@@ -69,6 +69,7 @@ export async function startFakeDiscord({ allowMessageContent = true } = {}) {
   const state = {
     commands: [] as any[],
     intents: 0,
+    allowMessageContent,
     intercept: undefined as ((route: string) => Reply | undefined) | undefined,
   };
   let socket: WebSocket | undefined;
@@ -206,7 +207,7 @@ export async function startFakeDiscord({ allowMessageContent = true } = {}) {
 
   function identify(connection: WebSocket, data) {
     if (data.token !== token) return connection.close(4004);
-    if (!allowMessageContent && data.intents & Intent.content) return connection.close(4014);
+    if (!state.allowMessageContent && data.intents & Intent.content) return connection.close(4014);
     state.intents = data.intents;
     const session = { v: 10, session_id: 'session', resume_gateway_url: gatewayUrl };
     dispatch('READY', {
