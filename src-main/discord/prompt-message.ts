@@ -34,11 +34,12 @@ export interface PromptMessage extends Outgoing {
   reactions: string[];
 }
 
-function heading({ presentation, risk, client, project, tool }: ApprovalRequest): string {
+function heading({ presentation, risk, client, project, tool, reason }: ApprovalRequest): string {
   const place = project === null ? '' : ` in ${plain(project, 160)}`;
   return [
     `**${plain(presentation.title, 120)}**${place}`,
     `-# ${plain(tool, 100)} · ${risk} · asked by ${plain(client, 60)}`,
+    `-# ${plain(reason, 300)}`,
   ].join('\n');
 }
 

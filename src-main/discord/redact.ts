@@ -3,8 +3,12 @@ import { KNOWN_TOKEN, literalSecretsOf } from '../common/secret-values.ts';
 import { MASK } from '../contract/secrets.ts';
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END |$)/g;
-/** Its own line, also behind a diff's sign or between JSON's escaped line breaks. */
-const KEY_LINE = /(?<=(?:\n|\\n)[-+ ]?)[A-Za-z0-9+/=]+(?=\r?\n|\\[rn]|$)/g;
+/**
+ * Its own line, also behind a diff's sign or between JSON's escaped line breaks. Only a key's last line is
+ * short; any other short one could be a command.
+ */
+const KEY_LINE =
+  /(?<=(?:\n|\\n)[-+ ]?)(?:[A-Za-z0-9+/=]{40,}|(?<=[A-Za-z0-9+/=]{40}(?:\r|\\r)?(?:\n|\\n)[-+ ]?)[A-Za-z0-9+/=]+)(?=\r?\n|\\[rn]|$)/g;
 const WORD = /(?:\bBearer )?[^\s'"`;&|<>()]+(?:(?<==)["'][^\s'"`;&|<>()]+)?/g;
 /** No path, variable or name in code, as masking those would hide what a request does. */
 const OPAQUE = /^(?=.*\d)\w[\w.~+/=!@#%^*-]{7,}$/;

@@ -86,6 +86,14 @@ test('a lasting answer is shown before it is given, and covers the next request'
   expect(discord.posted().filter(({ content }) => content.includes('make lasting'))).toHaveLength(1);
 });
 
+test('the message says why it asks, and that a plain Allow of a safe tool lasts', async () => {
+  const decision = app.ask('WebFetch', { url: 'https://docs.example.com/page' });
+  const message = await discord.prompt('docs.example.com');
+  expect(message.content).toContain('also allows fetching from docs.example.com for this session');
+  await discord.click(message, 'deny');
+  await decision;
+});
+
 test('questions are answered from menus and in one’s own words, never by a bare allow', async () => {
   const options = ['Red', 'Green', 'Blue'].map((label) => ({ label, description: 'd'.repeat(300) }));
   const questions = [

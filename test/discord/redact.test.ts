@@ -23,6 +23,7 @@ test.each([
 test.each([
   'TOKEN=$(rm -rf build2024) make',
   'SECRET=/home/user1/code; rm -rf $SECRET',
+  'grep -l -- "-----BEGIN PRIVATE KEY-----" *\n/sbin/reboot',
   'connect(api_key=settings.api_key, max_tokens=10000000)',
 ])('what %j does stays visible', (text) => expect(redact(secrets, text)).toBe(text));
 

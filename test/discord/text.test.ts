@@ -10,6 +10,7 @@ test('any request fits a message with one code block, before and after its outco
   fc.assert(
     fc.property(text, text, text, (input, name, offer) => {
       const { content, lasting, file } = promptMessage({
+        reason: name,
         ...{ tool: name, client: name, project: name, risk: 'dangerous', deadline: new Date().toISOString() },
         presentation: { kind: 'command', title: name, text: input, questions: [] },
         sessionOffer: offer,
