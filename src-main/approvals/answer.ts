@@ -76,6 +76,13 @@ function permission(
     };
     return quoting(parts, reply, `Answer: ${Object.values(given).join('; ')}`);
   }
+  if (answers?.length) {
+    throw new GatehouseError(
+      'invalid_input',
+      `Request ${request.id} is no question, but “${request.presentation.title}”.`,
+      'Check the id, or allow it without an answer.',
+    );
+  }
   const rule = remember === 'rule' ? (request.ruleOffer?.rules.join(', ') ?? null) : null;
   return { ...personally('allowed', DEEDS[remember], caller), rule };
 }

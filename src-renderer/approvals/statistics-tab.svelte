@@ -39,7 +39,7 @@
       </div>
       <CountTable
         title="Most requested tools"
-        columns={['Tool', 'Requests', 'Allowed', 'Denied', 'Asked you']}
+        columns={['Tool', 'Requests', 'Allowed', 'Denied', 'You answered']}
         rows={tools.map((row) => [row.tool, row.total, row.allowed, row.denied, row.asked])}
       />
       <div class="halves">

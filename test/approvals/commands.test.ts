@@ -48,8 +48,19 @@ test('the hook command stands aside in a run from Discord, and when nothing runs
 test('a question is answered by number', async () => {
   const decision = hookSession(home, app).ask('AskUserQuestion', { questions: QUESTIONS });
   const [{ id }] = await waiting(app);
-  await approvals('allow', id, '--answer', '2');
+  await approvals('allow', id.toUpperCase(), '--answer', '2');
   expect(Object.values((await decision).updatedInput.answers)).toEqual(['Postgres']);
+});
+
+test('an answer meant for a question does not allow a command', async () => {
+  const decision = hookSession(home, app).bash('rm -r build');
+  const [{ id }] = await waiting(app);
+  expect(await approvals('allow', id, '--answer', '2')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is no question'),
+  });
+  await answerNext(app, 'deny');
+  expect((await decision).behavior).toBe('deny');
 });
 
 test('log, stats and export tell the same story, and no cell of the CSV is a formula', async () => {

@@ -54,7 +54,7 @@ function describeStats({ total, outcomes, deciders, medianWaitMs, tools, rules }
   return [
     summary.join('\n'),
     table(
-      ['TOOL', 'TOTAL', 'ALLOWED', 'DENIED', 'ASKED'],
+      ['TOOL', 'TOTAL', 'ALLOWED', 'DENIED', 'ANSWERED'],
       tools.map((row) => [row.tool, row.total, row.allowed, row.denied, row.asked]),
     ),
     ...(rules.length > 0

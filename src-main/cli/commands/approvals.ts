@@ -43,7 +43,8 @@ function choicesIn(text: string, question: Question | undefined): (number | stri
 
 async function allow(id: string, options: AllowOptions): Promise<void> {
   const requests = options.answer ? await call('approval.list', {}) : [];
-  const questions = requests.find((request) => request.id === id)?.presentation.questions ?? [];
+  const questions =
+    requests.find((request) => request.id === id.trim().toLowerCase())?.presentation.questions ?? [];
   const resolution = await call('approval.answer', {
     id,
     decision: 'allow',
