@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Host } from '../common/host.ts';
 import type { approvalOperations, Outcome, RuleScope, ScopedPolicy } from '../contract/approvals.ts';
 import type { Config, JsonChange } from '../contract/config.ts';
@@ -35,7 +36,11 @@ function policyAt(config: Config, wanted: RuleScope, userHome: string): ScopedPo
       'Map it to a project first, in Settings.',
     );
   }
-  return { scope: { kind: 'project', project: identity(wanted) }, level: null, allow: [], ask: [], deny: [] };
+  const project = identity(wanted);
+  // A deny rule under a misspelt folder would protect nothing.
+  if (!existsSync(project))
+    throw new GatehouseError('not_found', `There is no folder ${project}.`, 'Check the project’s path.');
+  return { scope: { kind: 'project', project }, level: null, allow: [], ask: [], deny: [] };
 }
 
 /** Changes of rules, levels and the override. Each is audited. */

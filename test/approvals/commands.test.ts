@@ -103,4 +103,6 @@ test('rules are edited with no instance, in a config as Windows saves it, keepin
     code: 2,
     stderr: expect.stringContaining('Bash(git status:*)'),
   });
+  const misspelt = await offline.cli(['approvals', 'add-rule', 'deny', 'Bash', '--project', 'porject']);
+  expect(misspelt).toMatchObject({ code: 1, stderr: expect.stringMatching(/no folder .*porject/) });
 });
