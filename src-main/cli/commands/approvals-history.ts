@@ -88,19 +88,19 @@ async function exportLog(file: string | undefined, { json, ...filter }: Filter):
 }
 
 export function addHistoryCommands(approvals: Command): void {
-  filtered(listing(approvals, 'log', 'show the audit log, newest first'))
+  filtered(listing(approvals, 'log', 'Show the audit log, newest first'))
     .option('-n, --limit <n>', 'at most so many, up to 1000 (default: 50)', positiveNumber)
     .action(async (options: Filter & { limit?: number }) => {
       report(options, await call('approval.log', options), describeLog);
     });
 
-  listing(approvals, 'stats', 'count decisions by outcome, tool and rule')
+  listing(approvals, 'stats', 'Count decisions by outcome, tool and rule')
     .addOption(periodOption())
     .action(async (options: Filter) => {
       report(options, await call('approval.stats', options), describeStats);
     });
 
-  filtered(listing(approvals, 'export [file]', 'write the whole audit log as CSV, or as JSON')).action(
+  filtered(listing(approvals, 'export [file]', 'Write the whole audit log as CSV, or as JSON')).action(
     exportLog,
   );
 }

@@ -44,15 +44,15 @@ function describePolicies(policies: ScopedPolicy[]): string {
 }
 
 export function addRuleCommands(approvals: Command): void {
-  listing(approvals, 'rules', 'show the rules and levels of every scope').action(
+  listing(approvals, 'rules', 'Show the rules and levels of every scope').action(
     async (options: ListingOptions) => {
       report(options, await call('approval.rules', {}), describePolicies);
     },
   );
 
   const ruleCommands = [
-    ['add-rule', 'add a rule', 'approval.addRule', 'Added'],
-    ['remove-rule', 'remove a rule', 'approval.removeRule', 'Removed'],
+    ['add-rule', 'Add a rule', 'approval.addRule', 'Added'],
+    ['remove-rule', 'Remove a rule', 'approval.removeRule', 'Removed'],
   ] as const;
   for (const [name, description, operation, deed] of ruleCommands) {
     scoped(change(approvals, name, description))
@@ -64,7 +64,7 @@ export function addRuleCommands(approvals: Command): void {
       });
   }
 
-  scoped(change(approvals, 'level', 'set the level; "inherit" takes that of the wider scope'))
+  scoped(change(approvals, 'level', 'Set the level; "inherit" takes that of the wider scope'))
     .addArgument(new Argument('<level>').choices([...LEVELS, 'inherit']))
     .action(async (level: ApprovalLevel | 'inherit', options: ScopeOptions) => {
       const done = await call('approval.setLevel', {

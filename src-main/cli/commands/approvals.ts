@@ -75,9 +75,9 @@ async function override(
 export function addApprovalsCommands(program: Command): void {
   const approvals = program
     .command('approvals')
-    .description('answer permission requests, and set the rules for them');
+    .description('Answer permission requests, and set the rules for them');
 
-  listing(approvals, 'list', 'show the waiting requests, each with its whole input').action(
+  listing(approvals, 'list', 'Show the waiting requests, each with its whole input').action(
     async (options: ListingOptions) => {
       const [requests, status] = await Promise.all([call('approval.list', {}), call('approval.status', {})]);
       report(options, requests, () => {
@@ -90,7 +90,7 @@ export function addApprovalsCommands(program: Command): void {
     },
   );
 
-  change(approvals, 'allow <id>', 'allow a request, or answer its questions')
+  change(approvals, 'allow <id>', 'Allow a request, or answer its questions')
     .option('--session', 'also allow the like for the rest of its session')
     .addOption(new Option('--save', 'also save the narrow rule that "list" shows').conflicts('session'))
     .option(
@@ -100,14 +100,14 @@ export function addApprovalsCommands(program: Command): void {
     )
     .action(allow);
 
-  change(approvals, 'deny <id>', 'deny a request')
+  change(approvals, 'deny <id>', 'Deny a request')
     .option('-m, --message <text>', 'tell Claude why, or what to do instead')
     .action(async (id: string, options: ChangeOptions & { message?: string }) => {
       const resolution = await call('approval.answer', { id, decision: 'deny', message: options.message });
       report(options, resolution, ({ summary }) => summary);
     });
 
-  change(approvals, 'override', 'show the emergency override, or set it')
+  change(approvals, 'override', 'Show the emergency override, or set it')
     .argument('[mode]', 'deny, allow or off', overrideMode)
     .option('--minutes <n>', 'end it after so many minutes; allow needs this', positiveNumber)
     .action(override);
