@@ -22,7 +22,7 @@ export interface Assessment<Kind extends Verdict = Verdict> {
   verdict: Kind;
 }
 
-export type Offers = Pick<ApprovalRequest, 'reason' | 'sessionOffer' | 'ruleOffer'>;
+export type Offers = Pick<ApprovalRequest, 'reason' | 'sessionOffer' | 'allowLasts' | 'ruleOffer'>;
 
 /** A grant is tied to the rule that asked, so that an ask rule added later beats it. */
 function grantKey({ subject, verdict }: Assessment<Doubt>): string | undefined {
@@ -110,6 +110,7 @@ export class Arbiter {
           (remembered ? ` Allowing it also allows ${likeness.description} for this session.` : ''),
       ),
       sessionOffer: likeness && shown(likeness.description),
+      allowLasts: remembered === true,
       // A rule must be saved as it was shown, and must not put a secret into config.json.
       ruleOffer:
         rule !== null && shown(rule) === rule

@@ -61,6 +61,8 @@ export interface ApprovalRequest {
   presentation: Presentation;
   /** What `remember: "session"` would cover, as in "this exact command"; null if it is not on offer. */
   sessionOffer: string | null;
+  /** Whether a plain allow covers `sessionOffer` too, as it does for a safe tool. */
+  allowLasts: boolean;
   /** What `remember: "rule"` would save, and where; null if it is not on offer. */
   ruleOffer: { rules: string[]; scope: RuleScope } | null;
 }

@@ -10,6 +10,7 @@ export interface Glance {
   text: string;
   /** Whether `text` is the entire input. Only then may it be allowed from here. */
   whole: boolean;
+  allowLabel: string;
 }
 
 /** One line of at most `columns`, where anything beyond the alphabetic scripts counts double. */
@@ -25,7 +26,7 @@ export function shorten(text: string, columns: number): string {
 }
 
 /** A request as the tray and notifications show it. */
-export function glanceAt({ presentation, project, client }: ApprovalRequest): Glance {
+export function glanceAt({ presentation, project, client, allowLasts }: ApprovalRequest): Glance {
   const { kind, title } = presentation;
   // Line breaks are only layout in JSON. In a command they count, and some desktops turn them into spaces.
   const input =
@@ -34,5 +35,5 @@ export function glanceAt({ presentation, project, client }: ApprovalRequest): Gl
   const headline = shorten(`${title} · ${project ? path.basename(project) : client}`, HEADLINE_COLUMNS);
   // JSON does not name its tool, so the title has to.
   const whole = text === input && (kind === 'command' || (kind === 'json' && headline.startsWith(title)));
-  return { headline, text, whole };
+  return { headline, text, whole, allowLabel: allowLasts ? 'Allow for this session' : 'Allow' };
 }

@@ -11,13 +11,14 @@ describe.skipIf(lacksDesktop())('approval notifications', () => {
   let desktop: Desktop;
 
   /** Asks as a terminal session's hook does, and resolves to what Claude Code is told. */
-  async function ask(command: string) {
+  const ask = (command: string) => askFor('Bash', { command });
+  async function askFor(tool_name: string, tool_input: object) {
     const input = {
       session_id: 'session',
       cwd: home.project,
       hook_event_name: 'PermissionRequest',
-      tool_name: 'Bash',
-      tool_input: { command },
+      tool_name,
+      tool_input,
     };
     const { stdout } = await home.cli(['hook', 'PermissionRequest'], { input: JSON.stringify(input) });
     return stdout && JSON.parse(stdout).hookSpecificOutput.decision.behavior;
@@ -79,6 +80,14 @@ describe.skipIf(lacksDesktop())('approval notifications', () => {
     expect((await desktop.window()).url()).toContain(`#/approvals/${id}`);
     await desktop.api('approval.answer', { id, decision: 'deny' });
     expect(await answer).toBe('deny');
+  });
+
+  it('says so when Allow lasts for the session', async () => {
+    const fetchPage = (page: string) => askFor('WebFetch', { url: `https://docs.test/${page}` });
+    const answer = fetchPage('first');
+    const shown = await desktop.notifications.waitFor('docs.test');
+    await desktop.notifications.press(shown, 'Allow for this session');
+    expect([await answer, await fetchPage('second')]).toEqual(['allow', 'allow']);
   });
 
   it('comes down when the request is answered in the tray', async () => {

@@ -10,7 +10,7 @@ const NOTICES_ON_SCREEN = 4;
 
 function requestNotice(request: ApprovalRequest, perform: Perform): Notice {
   const { id } = request;
-  const { headline, text, whole } = glanceAt(request);
+  const { headline, text, whole, allowLabel } = glanceAt(request);
   const open = (): void => perform({ show: { view: 'approvals', item: id } });
   const answer = (decision: 'allow' | 'deny') => () =>
     perform({ call: 'approval.answer', input: { id, decision } });
@@ -20,7 +20,7 @@ function requestNotice(request: ApprovalRequest, perform: Perform): Notice {
     // The harmless button comes first, because that is the default one.
     buttons: [
       { label: 'Deny', press: answer('deny') },
-      whole ? { label: 'Allow', press: answer('allow') } : { label: 'Review', press: open },
+      whole ? { label: allowLabel, press: answer('allow') } : { label: 'Review', press: open },
     ],
     open,
     lasting: true,

@@ -45,14 +45,14 @@ const when = (condition: unknown, item: TrayItem): TrayItem[] => (condition ? [i
 
 function requestItem(request: ApprovalRequest): TrayItem {
   const { id } = request;
-  const { headline, text, whole } = glanceAt(request);
+  const { headline, text, whole, allowLabel } = glanceAt(request);
   return {
     label: headline,
     items: [
       [{ label: text }],
       [
         ...when(whole, {
-          label: 'Allow',
+          label: allowLabel,
           action: { call: 'approval.answer', input: { id, decision: 'allow' } },
         }),
         { label: 'Deny', action: { call: 'approval.answer', input: { id, decision: 'deny' } } },
