@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { runClaude } from '../support/claude-code.ts';
@@ -43,7 +43,12 @@ describe('agrees with real Claude Code on', () => {
     const home = sandbox();
     const user = {
       ...servers('workspace', 'Workspace', 'byShared', 'twoKeys', 'clash', 'fallback').mcpServers,
+      ...servers('workspace__x', 'Claude Preview', 'Claude.Browser', 'Claude in Chrome').mcpServers,
+      ...servers('claude-code-remote', 'remote-devices', 'hearthbot', 'webagent').mcpServers,
+      fraction: stub('fraction', { timeout: 1.5 }),
       expanded: stub('${WORD}'),
+      expandedRule: stub('a-word'),
+      expandedUrlRule: remote('http://127.0.0.1:9/word'),
       timeout: stub('timeout', { timeout: 'soon' }),
       empty: { command: '' },
       byUrl: remote('http://127.0.0.1:9/denied/x'),
@@ -57,6 +62,8 @@ describe('agrees with real Claude Code on', () => {
     const deniedMcpServers = [
       { serverCommand: ['true', 'local'] },
       { serverCommand: ['true', 'word'] },
+      { serverCommand: ['true', 'a-${WORD}'] },
+      { serverUrl: 'http://127.0.0.1:9/${WORD}' },
       { serverUrl: '*://127.0.0.1:9/denied/*' },
       { serverName: 'twoKeys', serverCommand: ['x'] },
       5,
@@ -130,6 +137,90 @@ describe('agrees with real Claude Code on', () => {
     await expectHeadless(home, ['user', 'web', ...fromPlugins.map((name) => `plugin:${name}`)]);
   });
 
+  test('plugins: paths in manifests, dependencies, and names that a switched-off plugin keeps', async () => {
+    const home = sandbox();
+    const manifests = {
+      loose: { author: 'me', description: 5, skills: '.', agents: ['./a.md'], dependencies: ['overlaid@mk'] },
+      commands: { commands: ['./a', 'b'] },
+      agents: { agents: './agents/' },
+      skills: { skills: 'skills' },
+      hooks: { hooks: './hooks' },
+      notJson: { mcpServers: './servers' },
+      overlaid: { mcpServers: ['./bad.json', './../outside.json'] },
+      indirect: { dependencies: [{ name: 'needy' }] },
+      needy: { dependencies: ['off'] },
+      off: {},
+    };
+    const plugins = Object.entries(manifests).map(([name, more]) => [
+      name,
+      { [MANIFEST]: { name, ...more }, '.mcp.json': { s: stub(name) }, 'bad.json': { s: {} } },
+    ]);
+    writeGlobal(home);
+    home.write(USER, {
+      enabledPlugins: { ...installPlugins(home, Object.fromEntries(plugins)), 'off@mk': false },
+    });
+    home.write('home/.claude/plugins/cache/mk/overlaid/outside.json', servers('outside'));
+    home.write(`home/.claude/skills/x/${MANIFEST}`, { name: 'off', ...servers('namesake') });
+    home.write(`home/.claude/skills/.hidden/${MANIFEST}`, { name: 'hidden', ...servers('hidden') });
+    await expectHeadless(home, ['plugin:loose:s', 'plugin:overlaid:s']);
+  });
+
+  test('plugins installed elsewhere in the repository, and marketplaces that settings name', async () => {
+    const home = sandbox();
+    git(home, 'project', 'init');
+    git(home, 'project', 'commit', '--allow-empty', '-m', 'first');
+    git(home, 'project', 'worktree', 'add', '../tree');
+    home.write('project/sub/README', '');
+    writeGlobal(home);
+    const folders = { sub: 'project/sub', tree: 'tree', other: 'home' };
+    const plugins = Object.keys(folders).map((name) => [name, { '.mcp.json': servers(name) }]);
+    const enabledPlugins = { ...installPlugins(home, Object.fromEntries(plugins)), 'p@dev': true };
+    const recordsFile = 'home/.claude/plugins/installed_plugins.json';
+    const records = home.readJson(recordsFile);
+    for (const [name, folder] of Object.entries(folders))
+      Object.assign(records.plugins[`${name}@mk`][0], {
+        scope: 'local',
+        projectPath: `${home.root}/${folder}`,
+      });
+    records.plugins['sub@mk'].unshift({ scope: 'user', installPath: `${home.root}/gone` });
+    home.write(recordsFile, records);
+    home.write('dev/.claude-plugin/marketplace.json', {
+      name: 'dev',
+      owner: { name: 'Example' },
+      metadata: { pluginRoot: './plugins' },
+      plugins: [{ name: 'p', source: 'p' }],
+    });
+    home.write('dev/plugins/p/.mcp.json', servers('dev'));
+    const extraKnownMarketplaces = { dev: { source: { source: 'directory', path: `${home.root}/dev` } } };
+    home.write(USER, { enabledPlugins, extraKnownMarketplaces });
+    await expectHeadless(home, ['plugin:sub:sub', 'plugin:tree:tree', 'plugin:p:dev']);
+  });
+
+  test('a project’s own plugins, which need the folder’s own trust', async () => {
+    const home = sandbox();
+    writeGlobal(home);
+    home.write(USER, { enableAllProjectMcpServers: true });
+    for (const folder of ['project/sub', 'new']) {
+      home.write(`${folder}/.claude/skills/x/${MANIFEST}`, { name: 'team', ...servers('s') });
+      await expectHeadless(home, [], folder);
+    }
+    expect(await editorIn(home).states('project/sub')).toEqual({ 'plugin:team:s plugin': 'blocked' });
+    expect(await editorIn(home).states('new')).toEqual({ 'plugin:team:s plugin': 'loaded' });
+  });
+
+  test('rejections in .claude.json that cannot be moved to local settings', async () => {
+    const home = sandbox();
+    writeGlobal(home, {}, { disabledMcpjsonServers: ['db'] });
+    home.write(MCP, servers('db'));
+    const local = home.write(LOCAL, { model: 5 });
+    await expectHeadless(home, ['db']);
+    rmSync(local);
+    symlinkSync(home.write('dotfiles/local.json', {}), local);
+    await expectHeadless(home, ['db']);
+    rmSync(local);
+    await expectHeadless(home, []);
+  });
+
   test('worktrees, and CLAUDE_CONFIG_DIR with an older .config.json', async () => {
     const home = sandbox();
     git(home, 'project', 'init');
@@ -192,6 +283,18 @@ test('the strongest enableAllProjectMcpServers wins, and false keeps named appro
   home.write(USER, { enableAllProjectMcpServers: true, enabledMcpjsonServers: ['named'] });
   home.write(LOCAL, { enableAllProjectMcpServers: false });
   expect(await editorIn(home).states()).toEqual({ 'named project': 'loaded', 'other project': 'pending' });
+});
+
+test('enableAllProjectMcpServers in .claude.json counts as the root’s local setting, if it is true', async () => {
+  const home = sandbox();
+  git(home, 'project', 'init');
+  home.write(MCP, servers('db'));
+  home.write('project/sub/.claude/settings.local.json', { enableAllProjectMcpServers: false });
+  writeGlobal(home, {}, { enableAllProjectMcpServers: true });
+  expect(await editorIn(home).states('project/sub')).toEqual({ 'db project': 'loaded' });
+  writeGlobal(home, {}, { enableAllProjectMcpServers: false });
+  home.write(USER, { enableAllProjectMcpServers: true });
+  expect(await editorIn(home).states()).toEqual({ 'db project': 'loaded' });
 });
 
 test('inherited trust ignores a folder’s own approvals, and does not pass into a repository', async () => {

@@ -7,7 +7,7 @@ import { spellSpot, type Spot } from '../read/json-data.ts';
 import { readGlobalFile } from '../read/sources.ts';
 import { adoptionsIn } from '../records.ts';
 import { desktopFault } from '../resolve/desktop.ts';
-import { parseEntry, RESERVED_NAMES } from '../resolve/entry.ts';
+import { isReserved, parseEntry } from '../resolve/entry.ts';
 import type { Judged } from '../resolve/verdicts.ts';
 import { writeApproval } from './approvals.ts';
 import { assertOwnDefinition, findDefinitions, needsProject, type Plan } from './plan.ts';
@@ -68,8 +68,8 @@ function withoutSecrets(
 }
 
 export function add(plan: Plan, { project, name, scope, entry }: EditOf<'add'>): void {
-  if (scope !== 'desktop' && (!/^[\w-]+$/.test(name) || RESERVED_NAMES.includes(name))) {
-    const remedy = `Use letters, digits, - and _, and none of ${RESERVED_NAMES.join(', ')}.`;
+  if (scope !== 'desktop' && (!/^[\w-]+$/.test(name) || isReserved(name))) {
+    const remedy = isReserved(name) ? 'It is reserved; choose another.' : 'Use letters, digits, - and _.';
     throw new GatehouseError(
       'invalid_input',
       `Claude Code does not take "${name}" as a server’s name.`,

@@ -15,6 +15,8 @@ export interface Definition extends Spot {
   kind: ClaudeKind;
   entry: unknown;
   needsApproval?: boolean;
+  /** Its plugin comes from the project's own files. */
+  needsTrust?: boolean;
   plugin?: { id: string; variables: Record<string, string> };
   /** Set where its surroundings rule it out, as a plugin that is off does. */
   ruledOut?: Verdict;

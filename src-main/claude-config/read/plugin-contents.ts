@@ -5,13 +5,15 @@ import type { ClaudeProblem } from '../../contract/claude.ts';
 import { parseEntry } from '../resolve/entry.ts';
 import { type Definition, definitionsIn, type Verdict } from './definition.ts';
 import { BOM, type Files, ignoredFile, type JsonFile } from './files.ts';
-import { objectAt, spellPath, spellSpot, type Spot, stringAt, valueAt } from './json-data.ts';
+import { listAt, objectAt, spellPath, spellSpot, type Spot, stringAt, valueAt } from './json-data.ts';
 
 export interface PluginContents {
   /** From `plugin.json`, which need not agree with the plugin's id. */
   name: string | undefined;
   /** Under their own short names. Of two with one name, the later counts. */
   definitions: Definition[];
+  /** The plugins that it needs, each as `name` or `name@marketplace`. */
+  dependencies: string[];
   /** Set where Claude Code rejects the whole plugin. */
   fault: Verdict | undefined;
 }
@@ -20,13 +22,22 @@ const inlineServers = z.record(
   z.string(),
   z.unknown().refine((entry) => typeof parseEntry(entry) !== 'string'),
 );
-const declaredServers = z.union([z.string().regex(/^(\.\/|https?:)/), inlineServers]);
+
+function pathsOrInline(form: RegExp, inline: z.ZodType = z.looseObject({})): z.ZodType {
+  const one = z.union([z.string().regex(form), inline]);
+  return z.union([one, z.array(one)]).optional();
+}
+
 const manifestSchema = z.looseObject({
   name: z.string().regex(/^\S+$/),
   version: z.string().optional(),
-  description: z.string().optional(),
-  author: z.looseObject({}).optional(),
-  mcpServers: z.union([declaredServers, z.array(declaredServers)]).optional(),
+  commands: pathsOrInline(/^\.\//),
+  agents: pathsOrInline(/^\.\/.*\.md$/),
+  skills: pathsOrInline(/^\.(\/|$)/),
+  outputStyles: pathsOrInline(/^\.\//),
+  hooks: pathsOrInline(/^\.\/.*\.json$/),
+  lspServers: pathsOrInline(/^\.\/.*\.json$/),
+  mcpServers: pathsOrInline(/^\.\/.*\.(json|mcpb|dxt)$|^https?:/, inlineServers),
 });
 
 export const manifestIn = (root: string): string => path.join(root, '.claude-plugin', 'plugin.json');
@@ -47,7 +58,7 @@ function readServerFile(file: JsonFile, problems: ClaudeProblem[]): Definition[]
   return [];
 }
 
-/** `mcpServers` is an object, the path of a file, or a list of those. */
+/** `mcpServers` is an object, the path of a file inside the plugin, or a list of those. */
 function readDeclared(files: Files, root: string, spot: Spot, problems: ClaudeProblem[]): Definition[] {
   const file = files.read(spot.file);
   const declared = valueAt(file.data, spot.path);
@@ -56,6 +67,7 @@ function readDeclared(files: Files, root: string, spot: Spot, problems: ClaudePr
       readDeclared(files, root, { ...spot, path: [...spot.path, index] }, problems),
     );
   if (typeof declared !== 'string') return definitionsIn(file, spot.path, 'plugin');
+  if (declared.split(/[/\\]/).includes('..')) return [];
   if (declared.endsWith('.json')) return readServerFile(files.read(path.resolve(root, declared)), problems);
   const message = `${spellSpot(spot)} names a bundle, whose servers Gatehouse cannot list.`;
   problems.push({ level: 'warning', file: spot.file, message, remedy: 'See /mcp in Claude Code.' });
@@ -80,6 +92,9 @@ export function readPluginContents(
     name: stringAt(objectAt(files.read(declarer.file).data, declarer.path), ['name']),
     // A manifest often names the `.mcp.json` that is read anyway.
     definitions: [...new Map(found.map((definition) => [spellSpot(definition), definition])).values()],
+    dependencies: listAt(manifest.data, ['dependencies']).flatMap(
+      (needed) => stringAt(needed, []) ?? stringAt(needed, ['name']) ?? [],
+    ),
     fault: manifestFault(manifest),
   };
 }

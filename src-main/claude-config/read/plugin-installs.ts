@@ -5,7 +5,8 @@ import { type Files, ignoredFile, type JsonFile } from './files.ts';
 import { listAt, objectAt, type Spot, stringAt } from './json-data.ts';
 import type { Locations } from './locations.ts';
 import { manifestIn } from './plugin-contents.ts';
-import { keyOf, type Place } from './project-place.ts';
+import { keyOf, type Place, repositoryOf } from './project-place.ts';
+import { type Settings, strongest } from './settings.ts';
 
 export const SKILLS_MARKETPLACE = 'skills-dir';
 
@@ -18,33 +19,64 @@ export interface Install {
   unusedCopy?: { root: string; decidedBy: Spot };
   onByDefault?: boolean;
   needsApproval?: boolean;
+  needsTrust?: boolean;
   fault?: Verdict;
 }
 
 interface Registry {
   installed: JsonFile;
   marketplaces: JsonFile;
+  settings: Settings[];
 }
 
-function installedRoot({ installed }: Registry, id: string, place: Place): string | undefined {
-  const record = listAt(installed.data, ['plugins', id]).find(
-    (candidate) =>
-      ['user', 'managed'].includes(stringAt(candidate, ['scope']) ?? '') ||
-      [place.key, keyOf(place.folder)].includes(keyOf(stringAt(candidate, ['projectPath']) ?? '')),
+interface Marketplace {
+  location: string;
+  source: Spot;
+  needsTrust?: boolean;
+}
+
+/** An install made in any folder or worktree of a repository counts in all of them. */
+function countsIn(place: Place, record: unknown): boolean {
+  if (['user', 'managed'].includes(stringAt(record, ['scope']) ?? '')) return true;
+  const folder = stringAt(record, ['projectPath']);
+  return folder !== undefined && keyOf(repositoryOf(folder) ?? folder) === place.key;
+}
+
+function installedRoot(files: Files, { installed }: Registry, id: string, place: Place): string | undefined {
+  return listAt(installed.data, ['plugins', id])
+    .filter((record) => countsIn(place, record))
+    .flatMap((record) => stringAt(record, ['installPath']) ?? [])
+    .find((root) => files.namesIn(root).length > 0);
+}
+
+/** A folder that only settings name so far is registered at startup, in time for that session. */
+function findMarketplace(
+  { marketplaces, settings }: Registry,
+  name: string,
+  place: Place,
+): Marketplace | undefined {
+  const location = stringAt(marketplaces.data, [name, 'installLocation']);
+  if (location !== undefined)
+    return { location, source: { file: marketplaces.path, path: [name, 'source'] } };
+  const source = strongest(settings, 'extraKnownMarketplaces', name, 'source');
+  const folder = stringAt(source?.value, ['path']);
+  if (folder === undefined || !source || stringAt(source.value, ['source']) !== 'directory') return undefined;
+  const needsTrust = settings.some(
+    ({ file, scope }) => file === source.file && ['shared', 'local'].includes(scope),
   );
-  return stringAt(record, ['installPath']);
+  return { location: path.resolve(place.key, folder), source, needsTrust };
 }
 
 function findInstall(files: Files, registry: Registry, id: string, place: Place): Install | undefined {
   const [name, marketplace = ''] = id.split(/@(?=[^@]*$)/);
-  const cached = installedRoot(registry, id, place);
+  const cached = installedRoot(files, registry, id, place);
   const unlisted = (reason: string, decidedBy: Spot): Install | undefined =>
     cached === undefined ? undefined : { id, root: cached, fault: { state: 'invalid', reason, decidedBy } };
 
   const known = { file: registry.marketplaces.path, path: [marketplace] };
-  const location = stringAt(registry.marketplaces.data, [marketplace, 'installLocation']);
-  if (location === undefined)
-    return unlisted(`The marketplace ${marketplace} is missing from ${known.file}.`, known);
+  const found = findMarketplace(registry, marketplace, place);
+  if (!found) return unlisted(`The marketplace ${marketplace} is missing from ${known.file}.`, known);
+  const { location, source: origin, needsTrust } = found;
 
   const nested = files.read(path.join(location, '.claude-plugin', 'marketplace.json'));
   // A marketplace added by URL is kept as a single file.
@@ -58,36 +90,51 @@ function findInstall(files: Files, registry: Registry, id: string, place: Place)
 
   const listing = { file: catalog.path, path: ['plugins', index] };
   const source = stringAt(catalog.data, [...listing.path, 'source']);
-  const inMarketplace = source === undefined ? undefined : path.resolve(location, source);
-  const runsSource = stringAt(registry.marketplaces.data, [marketplace, 'source', 'source']) === 'directory';
+  const base = source?.startsWith('.') ? '' : (stringAt(catalog.data, ['metadata', 'pluginRoot']) ?? '');
+  const inMarketplace = source === undefined ? undefined : path.resolve(location, base, source);
+  const kind = stringAt(files.read(origin.file).data, [...origin.path, 'source']);
+  const runsSource = kind === 'directory' || kind === 'file';
   const [root, unused, decidedBy] =
     runsSource && inMarketplace !== undefined
-      ? [inMarketplace, cached, { ...known, path: [marketplace, 'source'] }]
+      ? [inMarketplace, cached, origin]
       : [cached, inMarketplace, { file: registry.installed.path, path: ['plugins', id] }];
   if (root === undefined) return undefined;
   return {
     id,
     root,
     listing,
+    needsTrust,
     ...(unused !== undefined && unused !== root && { unusedCopy: { root: unused, decidedBy } }),
   };
 }
 
-function skillsFolderInstalls(files: Files, skills: string, needsApproval: boolean): Install[] {
+function skillsFolderInstalls(files: Files, skills: string, inProject: boolean): Install[] {
   return files.namesIn(skills).flatMap((folder) => {
     const root = path.join(skills, folder);
     const { bytes, data } = files.read(manifestIn(root));
     const id = `${stringAt(data, ['name']) ?? folder}@${SKILLS_MARKETPLACE}`;
-    return bytes ? [{ id, root, needsApproval, onByDefault: data.defaultEnabled !== false }] : [];
+    if (!bytes || folder.startsWith('.')) return [];
+    return {
+      id,
+      root,
+      needsApproval: inProject,
+      needsTrust: inProject,
+      onByDefault: data.defaultEnabled !== false,
+    };
   });
 }
 
-/** The plugins that this folder could load, in Claude Code's order. `namedIds` are those that settings mention. */
+/** The plugins that settings switch on or off. */
+export const idsNamedIn = (settings: Settings[]): string[] => [
+  ...new Set(settings.flatMap(({ data }) => Object.keys(objectAt(data, ['enabledPlugins'])))),
+];
+
+/** The plugins that this folder could load, in Claude Code's order. */
 export function findInstalls(
   files: Files,
   { configFolder }: Locations,
   place: Place,
-  namedIds: string[],
+  settings: Settings[],
   problems: ClaudeProblem[],
 ): Install[] {
   const read = (name: string): JsonFile => {
@@ -98,8 +145,12 @@ export function findInstalls(
   const registry = {
     installed: read('installed_plugins.json'),
     marketplaces: read('known_marketplaces.json'),
+    settings,
   };
-  const ids = new Set([...namedIds, ...Object.keys(objectAt(registry.installed.data, ['plugins']))]);
+  const ids = new Set([
+    ...idsNamedIn(settings),
+    ...Object.keys(objectAt(registry.installed.data, ['plugins'])),
+  ]);
   const [userSkills, projectSkills] = [
     path.join(configFolder, 'skills'),
     path.join(place.folder, '.claude', 'skills'),

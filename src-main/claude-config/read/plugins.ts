@@ -1,11 +1,12 @@
 import path from 'node:path';
 import type { ClaudeProblem } from '../../contract/claude.ts';
+import { parseEntry } from '../resolve/entry.ts';
 import type { Definition, Verdict } from './definition.ts';
 import type { Files } from './files.ts';
-import { objectAt, spellSpot, type Spot } from './json-data.ts';
+import { spellSpot, type Spot } from './json-data.ts';
 import type { Locations } from './locations.ts';
 import { manifestIn, readPluginContents } from './plugin-contents.ts';
-import { findInstalls, type Install, SKILLS_MARKETPLACE } from './plugin-installs.ts';
+import { findInstalls, idsNamedIn, type Install, SKILLS_MARKETPLACE } from './plugin-installs.ts';
 import type { Place } from './project-place.ts';
 import { type Settings, strongest } from './settings.ts';
 
@@ -16,6 +17,7 @@ export interface Plugin {
   reason: string;
   decidedBy: Spot;
   definitions: Definition[];
+  dependencies: Spot & { names: string[] };
 }
 
 function switchOf(
@@ -51,9 +53,29 @@ function unusedCopies(files: Files, { root, unusedCopy }: Install, used: Definit
     .map((copy) => ({ ...copy, ruledOut: { state: 'shadowed', reason, decidedBy } }));
 }
 
-/** Where plugins define one name twice, the later definition replaces the earlier. */
+/** A plugin stays out while one that it needs, directly or not, is off or missing. */
+function ruleOutDependants(plugins: Plugin[]): void {
+  const loading = new Map(plugins.filter(({ enabled }) => enabled).map((plugin) => [plugin.id, plugin]));
+  for (let size = -1; size !== loading.size;) {
+    size = loading.size;
+    for (const { id, dependencies, definitions } of loading.values()) {
+      const missing = dependencies.names
+        .map((name) => (name.includes('@') ? name : name + id.slice(id.lastIndexOf('@'))))
+        .find((needed) => !loading.has(needed));
+      if (missing === undefined) continue;
+      loading.delete(id);
+      const reason = `Its plugin needs ${missing}, which does not load: see ${spellSpot(dependencies)}.`;
+      for (const definition of definitions)
+        definition.ruledOut ??= { state: 'invalid', reason, decidedBy: dependencies };
+    }
+  }
+}
+
+/** Where plugins define one name twice, the later valid definition replaces the earlier. */
 function ruleOutReplaced(definitions: Definition[]): void {
-  const candidates = definitions.filter(({ ruledOut }) => !ruledOut);
+  const candidates = definitions.filter(
+    ({ ruledOut, entry }) => !ruledOut && typeof parseEntry(entry) !== 'string',
+  );
   const last = new Map(candidates.map((definition) => [definition.name, definition]));
   for (const definition of candidates) {
     const winner = last.get(definition.name);
@@ -73,15 +95,15 @@ export function readPlugins(
   settings: Settings[],
   problems: ClaudeProblem[],
 ): Plugin[] {
-  const namedIds = settings.flatMap(({ data }) => Object.keys(objectAt(data, ['enabledPlugins'])));
+  const namedIds = idsNamedIn(settings);
   const plugins: Plugin[] = [];
-  for (const install of findInstalls(files, locations, place, namedIds, problems)) {
-    const { id, root, listing, needsApproval } = install;
+  for (const install of findInstalls(files, locations, place, settings, problems)) {
+    const { id, root, listing, needsApproval, needsTrust } = install;
     const switched = switchOf(install, settings, locations);
     const contents = readPluginContents(files, root, listing, switched.enabled ? problems : []);
     const name = contents.name ?? id.replace(/@[^@]*$/, '');
     const namesake = id.endsWith(`@${SKILLS_MARKETPLACE}`)
-      ? plugins.find((other) => other.enabled && other.name === name)
+      ? plugins.find((other) => other.name === name && (other.enabled || namedIds.includes(other.id)))
       : undefined;
     const ruledOut: Verdict | undefined = switched.enabled
       ? (install.fault ??
@@ -104,12 +126,15 @@ export function readPlugins(
       name: `plugin:${name}:${definition.name}`,
       plugin: { id, variables },
       needsApproval,
+      needsTrust,
     }));
-    plugins.push({ id, name, ...switched, definitions });
+    const dependencies = { file: manifestIn(root), path: ['dependencies'], names: contents.dependencies };
+    plugins.push({ id, name, ...switched, definitions, dependencies });
   }
+  ruleOutDependants(plugins);
   ruleOutReplaced(plugins.flatMap(({ definitions }) => definitions));
 
-  for (const id of new Set(namedIds)) {
+  for (const id of namedIds) {
     const set = strongest(settings, 'enabledPlugins', id);
     if (set?.value !== true || id.endsWith('@builtin') || plugins.some((plugin) => plugin.id === id))
       continue;

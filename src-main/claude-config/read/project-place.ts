@@ -51,6 +51,12 @@ function mainCheckoutOf(checkout: string): string {
   return path.basename(common) === '.git' ? path.dirname(common) : common;
 }
 
+/** The main checkout of the repository that holds a folder, if any does. */
+export function repositoryOf(folder: string): string | undefined {
+  const checkout = checkoutOf(path.resolve(folder));
+  return checkout && mainCheckoutOf(checkout);
+}
+
 export function placeOf(project: string, { userHome }: Locations): Place {
   if (!path.isAbsolute(project))
     throw new GatehouseError('invalid_input', `${project} is not an absolute path.`, 'Give the whole path.');
@@ -58,7 +64,7 @@ export function placeOf(project: string, { userHome }: Locations): Place {
     throw new GatehouseError('not_found', `There is no folder ${project}.`, 'Check the project’s path.');
   const folder = realpathSync(project);
   const checkout = checkoutOf(folder);
-  const root = checkout === undefined ? folder : mainCheckoutOf(checkout);
+  const root = repositoryOf(folder) ?? folder;
   const home = realPath(path.resolve(userHome));
   const hasOwnFile = existsSync(path.join(folder, '.mcp.json'));
   return {

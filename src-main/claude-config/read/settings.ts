@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import path from 'node:path';
 import type { JsonPath } from '../../common/json-edit.ts';
 import { positionOf } from '../../common/jsonc.ts';
@@ -60,6 +61,20 @@ export function readManagedSettings(
   ].map((file) => readSettings(files, file, 'managed', problems));
 }
 
+/**
+ * The approvals that older versions kept in `.claude.json`. They count by being moved into the local settings at
+ * startup, so not where Claude Code refuses to write those. A `false` is dropped on the way.
+ */
+function readMovedKeys(files: Files, { globalFile }: Locations, { key, localSettings }: Place): Settings {
+  const projectPath = ['projects', key];
+  const project = objectAt(files.read(globalFile).data, projectPath);
+  const local = files.read(localSettings);
+  const isLink = local.bytes && lstatSync(localSettings, { throwIfNoEntry: false })?.isSymbolicLink();
+  const moved = isLink || settingsFault(local) ? [] : MOVED_KEYS.filter((name) => project[name]);
+  const data = Object.fromEntries(moved.map((name) => [name, project[name]]));
+  return { file: globalFile, path: projectPath, scope: 'local', data };
+}
+
 /** Every source of settings for a folder, the weakest first. */
 export function readAllSettings(
   files: Files,
@@ -69,14 +84,13 @@ export function readAllSettings(
 ): Settings[] {
   const read = (file: string, scope: SettingsScope): Settings => readSettings(files, file, scope, problems);
   const shared = path.join(place.folder, '.claude', 'settings.json');
-  const projectPath = ['projects', place.key];
-  const project = objectAt(files.read(locations.globalFile).data, projectPath);
-  const moved = Object.fromEntries(MOVED_KEYS.map((key) => [key, project[key]]));
+  const folderLocal = localSettingsIn(place.folder);
   return [
     read(locations.userSettings, 'user'),
     ...(shared === locations.userSettings ? [] : [read(shared, 'shared')]),
-    { file: locations.globalFile, path: projectPath, scope: 'local', data: moved },
-    ...[...new Set([localSettingsIn(place.folder), place.localSettings])].map((file) => read(file, 'local')),
+    ...(folderLocal === place.localSettings ? [] : [read(folderLocal, 'local')]),
+    readMovedKeys(files, locations, place),
+    read(place.localSettings, 'local'),
     ...readManagedSettings(files, locations, problems),
   ];
 }

@@ -1,6 +1,7 @@
 import { type Spot, stringsAt } from '../read/json-data.ts';
 import { type Settings, spotIn, strongest } from '../read/settings.ts';
 import type { Sources } from '../read/sources.ts';
+import { normalise } from './entry.ts';
 
 export const APPROVED = 'enabledMcpjsonServers';
 export const REJECTED = 'disabledMcpjsonServers';
@@ -10,8 +11,6 @@ export interface Approval {
   /** For a pending server, where an approval would go. */
   spot: Spot;
 }
-
-const normalise = (name: string): string => name.replace(/[^\w-]/g, '_');
 
 /** A rejection also covers names that differ only in punctuation; an approval does not. */
 export function rejects(listed: unknown, name: string): boolean {

@@ -3,12 +3,20 @@ import { isObject } from '../../common/mcp.ts';
 import { own } from '../../common/own.ts';
 import { spellPath } from '../read/json-data.ts';
 
-export const RESERVED_NAMES = ['workspace', 'claude-in-chrome', 'computer-use'];
+const RESERVED_NAMES = `workspace claude-in-chrome computer-use Claude_Browser Claude_Preview Claude_in_Chrome
+  claude-code-remote remote-devices hearthbot webagent`.split(/\s+/);
+
+/** A server's name as it stands in the names of its tools. */
+export const normalise = (name: string): string => name.replace(/[^\w-]/g, '_');
+
+/** Also true of a name whose tools would pass for those of a reserved server. */
+export const isReserved = (name: string): boolean =>
+  RESERVED_NAMES.some((reserved) => `${normalise(name)}__`.startsWith(`${reserved}__`));
 
 const textMap = z.record(z.string(), z.string()).optional();
 /** Keys that tell Claude Code how to use a server, whatever runs it. */
 export const clientKeysSchema = z.object({
-  timeout: z.number().positive().optional(),
+  timeout: z.int().positive().optional(),
   alwaysLoad: z.boolean().optional(),
 });
 const stdioSchema = clientKeysSchema.extend({

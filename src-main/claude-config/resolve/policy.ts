@@ -4,7 +4,7 @@ import type { Definition, Verdict } from '../read/definition.ts';
 import { listAt, spellSpot, type Spot } from '../read/json-data.ts';
 import { type Settings, spotIn, strongest } from '../read/settings.ts';
 import type { Sources } from '../read/sources.ts';
-import type { Endpoint } from './entry.ts';
+import { type Endpoint, expandText, type Variables } from './entry.ts';
 
 const ruleSchema = z
   .object({ serverName: z.string().min(1), serverCommand: z.array(z.string()).min(1), serverUrl: z.string() })
@@ -36,10 +36,13 @@ function matchesUrl(pattern: string, address: string): boolean {
   );
 }
 
-function matches(rule: Rule, name: string, endpoint: Endpoint): boolean {
-  if (rule.serverUrl !== undefined) return 'url' in endpoint && matchesUrl(rule.serverUrl, endpoint.url);
+function matches(rule: Rule, name: string, endpoint: Endpoint, variables: Variables): boolean {
+  const expand = (text: string): string => expandText(text, variables);
+  if (rule.serverUrl !== undefined)
+    return 'url' in endpoint && matchesUrl(expand(rule.serverUrl), endpoint.url);
   return (
-    rule.serverName === name || ('argv' in endpoint && isDeepStrictEqual(rule.serverCommand, endpoint.argv))
+    rule.serverName === name ||
+    ('argv' in endpoint && isDeepStrictEqual(rule.serverCommand?.map(expand), endpoint.argv))
   );
 }
 
@@ -80,8 +83,8 @@ export class Policy {
     return undefined;
   }
 
-  blockOfServer(name: string, endpoint: Endpoint): Verdict | undefined {
-    const denial = this.denyRules.findLast((rule) => matches(rule, name, endpoint));
+  blockOfServer(name: string, endpoint: Endpoint, variables: Variables): Verdict | undefined {
+    const denial = this.denyRules.findLast((rule) => matches(rule, name, endpoint, variables));
     if (denial) return blocked('Denied by', denial.spot);
     if (!this.#allowList) return undefined;
     // Once any rule gives a command, a name no longer admits a stdio server; likewise with URLs.
@@ -89,7 +92,7 @@ export class Policy {
       'argv' in endpoint ? rule.serverCommand : rule.serverUrl,
     );
     const rules = exact.length > 0 ? exact : this.#allowRules;
-    return rules.some((rule) => matches(rule, name, endpoint))
+    return rules.some((rule) => matches(rule, name, endpoint, variables))
       ? undefined
       : blocked('Not admitted by', this.#allowList);
   }

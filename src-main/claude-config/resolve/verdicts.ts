@@ -2,14 +2,7 @@ import type { Definition, Verdict } from '../read/definition.ts';
 import { objectAt, spellSpot } from '../read/json-data.ts';
 import type { Sources } from '../read/sources.ts';
 import { type Approval, approvalOf } from './approval.ts';
-import {
-  type Endpoint,
-  endpointOf,
-  parseEntry,
-  RESERVED_NAMES,
-  signatureOf,
-  type Variables,
-} from './entry.ts';
+import { type Endpoint, endpointOf, isReserved, parseEntry, signatureOf, type Variables } from './entry.ts';
 import { Policy } from './policy.ts';
 
 /** `claude -p` cannot ask, so it starts pending servers; it also leaves the project's `env` out of `${VAR}`. */
@@ -69,10 +62,18 @@ function unapproved({ answer, spot }: Approval): Verdict {
   return { state: 'pending', reason, decidedBy: spot };
 }
 
+function untrusted({ place, switchedOff: { file } }: Sources): Verdict {
+  const decidedBy = { file, path: ['projects', place.key, 'hasTrustDialogAccepted'] };
+  const reason = `A plugin that the project brings loads only with ${spellSpot(decidedBy)}.`;
+  return { state: 'blocked', reason, decidedBy };
+}
+
 /** Gives each definition its state, in the order of `sources.definitions`. */
 export function judge(sources: Sources, session: Session): Judged[] {
   const policy = new Policy(sources);
   const variables = variablesFor(sources, session);
+  // A terminal asks for the trust that is missing, but not where it is inherited.
+  const isTrusted = sources.trust === 'accepted' || (sources.trust === 'none' && session === 'interactive');
   /** Who holds each name, whether or not it then starts. */
   const holders = new Map<string, Definition>();
   const nearestInMcpJson = new Map<string, Definition>();
@@ -80,7 +81,7 @@ export function judge(sources: Sources, session: Session): Judged[] {
 
   function contend(definition: Definition, endpoint: Endpoint, approval: Approval | undefined): Verdict {
     const { name, kind } = definition;
-    const block = policy.blockOfServer(name, endpoint);
+    const block = policy.blockOfServer(name, endpoint, variables);
     const earlier = holders.get(name) ?? (kind === 'project' ? nearestInMcpJson.get(name) : undefined);
     if (earlier) return block ?? shadowedBy(earlier);
     if (kind === 'project') nearestInMcpJson.set(name, definition);
@@ -103,10 +104,10 @@ export function judge(sources: Sources, session: Session): Judged[] {
     if (definition.ruledOut) return definition.ruledOut;
     const entry = parseEntry(definition.entry);
     if (typeof entry === 'string') return invalid(definition, entry);
-    if (RESERVED_NAMES.includes(definition.name))
-      return invalid(definition, 'Claude Code reserves that name');
+    if (isReserved(definition.name)) return invalid(definition, 'Claude Code reserves that name');
     if (definition.path[0] === 'managedMcpServers' && !('url' in entry))
       return invalid(definition, 'only remote servers can be provided there');
+    if (definition.needsTrust && !isTrusted) return untrusted(sources);
     const endpoint = endpointOf(entry, { ...variables, ...definition.plugin?.variables });
     return policy.blockOfSource(definition) ?? contend(definition, endpoint, approval);
   }
