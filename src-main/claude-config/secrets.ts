@@ -25,11 +25,24 @@ const GO_DSN_PASSWORD = /(?<=^[\w.-]+:)\S+(?=@(?:tcp|unix)\()/g;
 const JSON_MEMBER = /"([\w.-]+)\\?"\s*:\s*\\?"((?:[^"\\]|\\+[^"\\])+)/g;
 const SHELL_FLAG = /\s--?([\w-]+) +("[^"]*"|'[^']*'|[^\s-]\S*)/g;
 const ASSIGNMENT = /(?:^-{0,2}|\s-{0,2}|[?&;])(\w[\w.-]*)=("[^"]*"|'[^']*'|[^\s&;]+)/g;
+const NAMED_FORMS = [JSON_MEMBER, SHELL_FLAG, ASSIGNMENT];
+/** `me:password`, as curl takes it. Docker's `1000:1000` and `node:node` are a user and a group. */
+const LOGIN_FLAG = /^(?:u|(?:proxy-)?user)$/;
+const LOGIN = /^["']?(?!\d+:)([\w.@-]+):(?!\1$)(?=.)/;
+/** Whatever some program fills in, as `${user_config.key}` too. */
+const PLACEHOLDER = /\$\{[^}]*\}/g;
+/** Stands in for a placeholder's characters; no command line or variable can hold it. */
+const BLANK = '\0';
+/** What stands beside a placeholder and is no part of a secret: a path, the rest of a line, a scheme or a name. */
+const SURROUNDINGS = /^[\s/;&"']|[\s=]$|^\W*$/;
 /** A shorter secret, such as the password "postgres", is not looked for under other names. */
 const DISTINCTIVE_LENGTH = 12;
 
 const flagName = (word: unknown): string =>
   typeof word === 'string' ? (/^--?([\w-]+)$/.exec(word)?.[1] ?? '') : '';
+
+/** A value may begin with one dash, as a password can. With two it is the next flag. */
+const labelAfter = (flag: string, word: string): string => (word.startsWith('--') ? '' : flag);
 
 function namedValuesIn(text: string, forms: RegExp[]): Found[] {
   return forms
@@ -41,7 +54,21 @@ function namedValuesIn(text: string, forms: RegExp[]): Found[] {
     }));
 }
 
-function secretsIn(label: string, text: string): Found[] {
+function passwordsIn(values: Found[]): Found[] {
+  return values.flatMap(({ at, value, label }) => {
+    const user = LOGIN_FLAG.test(label) && LOGIN.exec(value)?.[0];
+    if (!user) return [];
+    const isQuoted = /^["']/.test(user);
+    return {
+      at: at + user.length,
+      value: value.slice(user.length, isQuoted ? -1 : undefined),
+      label: 'password',
+    };
+  });
+}
+
+/** Secrets that their name or their issuer's mark gives away. */
+function namedSecretsIn(label: string, text: string): Found[] {
   const known = literalSecretsOf({ env: { [label]: text }, args: [text] }).map(({ value, key, lead }) => {
     const led = text.indexOf(lead + value);
     return {
@@ -50,18 +77,34 @@ function secretsIn(label: string, text: string): Found[] {
       label: label || key || (lead.endsWith('=') ? lead : 'password'),
     };
   });
+  const values = namedValuesIn(text, NAMED_FORMS);
+  return [
+    ...known,
+    ...values.filter((found) => looksSecret(found.label, found.value)),
+    ...passwordsIn([{ at: 0, value: text, label }, ...values]),
+  ];
+}
+
+/** Of `${PREFIX}literal`, the literal. */
+function literalPartsOf({ at, value, label }: Found): Found[] {
+  if (!value.includes(BLANK)) return [{ at, value, label }];
+  return [...value.matchAll(new RegExp(`[^${BLANK}]+`, 'g'))]
+    .filter(([part]) => !SURROUNDINGS.test(part))
+    .map(({ 0: part, index }) => ({ at: at + index, value: part, label }));
+}
+
+function secretsIn(label: string, text: string): Found[] {
+  const blanked = text.replace(PLACEHOLDER, (placeholder) => BLANK.repeat(placeholder.length));
+  const named = namedSecretsIn(label, blanked).flatMap(literalPartsOf);
   const defaults = [...text.matchAll(REFERENCE)].flatMap(
     ({ 0: value, 1: name = '', 2: fallback = '', index }) =>
       looksSecret(name, fallback) || looksSecret(label, fallback) ? [{ at: index, value, label: name }] : [],
-  );
-  const nested = namedValuesIn(text, [JSON_MEMBER, SHELL_FLAG]).filter((found) =>
-    looksSecret(found.label, found.value),
   );
   const shaped = (PATH_OR_DIGEST.test(text) ? [] : [OPAQUE, ID_IN_URL, DSN_PASSWORD, GO_DSN_PASSWORD])
     .flatMap((shape) => [...text.matchAll(shape)])
     .filter(([value]) => !value.includes('${'))
     .map(({ 0: value, index }) => ({ at: index, value, label }));
-  return [...known, ...defaults, ...nested, ...shaped];
+  return [...named, ...defaults, ...shaped];
 }
 
 function replaceFound(text: string, found: Found[], replace: Replace): string {
@@ -83,7 +126,7 @@ function mapTexts(entry: JsonObject, change: (label: string, text: string) => st
   const inMap = (map: JsonObject): JsonObject =>
     Object.fromEntries(Object.entries(map).map(([key, value]) => [key, inValue(key, value)]));
   const inArgument = (word: unknown, index: number, words: unknown[]): unknown =>
-    inValue(String(word).startsWith('-') ? '' : flagName(words[index - 1]), word);
+    inValue(labelAfter(flagName(words[index - 1]), String(word)), word);
   const { command, args, env, url, headers } = entry;
   return {
     ...entry,
@@ -100,10 +143,9 @@ export function replaceSecrets(entry: JsonObject, replace: Replace, alsoSecret: 
   const wanted = alsoSecret.map((name) => flagName(name) || name);
   const unseen = new Set(wanted);
   const result = mapTexts(entry, (label, text) => {
-    const chosen = [
-      { at: 0, value: text, label },
-      ...namedValuesIn(text, [JSON_MEMBER, SHELL_FLAG, ASSIGNMENT]),
-    ].filter((found) => found.value !== '' && wanted.includes(found.label));
+    const chosen = [{ at: 0, value: text, label }, ...namedValuesIn(text, NAMED_FORMS)].filter(
+      (found) => found.value !== '' && wanted.includes(found.label),
+    );
     for (const found of chosen) unseen.delete(found.label);
     const repeated = distinctive.flatMap(({ value, key }) =>
       [...text.matchAll(new RegExp(value.replace(/\W/g, '\\$&'), 'g'))].map(({ index }) => ({
@@ -137,10 +179,10 @@ export function createJsonMask(): (text: string) => string {
   return (text) => {
     let [label, labelEnd] = ['', 0];
     return text.replace(JSON_STRING, (whole, content: string, colon: string | undefined, at: number) => {
-      const isLabelled = /^[\s,]*$/.test(text.slice(labelEnd, at)) && !content.startsWith('-');
+      const isLabelled = /^[\s,]*$/.test(text.slice(labelEnd, at));
       const masked = colon
         ? whole
-        : `"${replaceFound(content, secretsIn(isLabelled ? label : '', content), mask)}"`;
+        : `"${replaceFound(content, secretsIn(isLabelled ? labelAfter(label, content) : '', content), mask)}"`;
       [label, labelEnd] = [colon ? content : flagName(content), at + whole.length];
       return masked;
     });

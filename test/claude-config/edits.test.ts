@@ -182,6 +182,9 @@ test.each([
   stub('postgres://me:a/SECRET@localhost/db'),
   stub('me:SECRET@tcp(localhost:3306)/db'),
   stub('x', { env: { TOKEN: '${TOKEN:-SECRET}' } }),
+  stub('x', { args: ['--user', 'me:SECRET', '--password', '-SECRET'] }),
+  stub('x', { args: ['--user=me:SECRET', 'curl -u "me:SECRET" localhost'] }),
+  stub("export TOKEN='a SECRET'; node server.js"),
   stub('a-SECRET-used-twice', { env: { TOKEN: 'a-SECRET-used-twice' } }),
 ])('%j is shared without its secret', async (entry) => {
   const home = sandbox();
@@ -195,6 +198,37 @@ test.each([
   expect(shared.replace(/\$\{(\w+)\}/g, (_, name) => env[name])).toBe(
     JSON.stringify(entry).replace('${TOKEN:-SECRET}', 'SECRET'),
   );
+});
+
+test('references stay as they are, and only the literal beside one moves', async () => {
+  const home = sandbox();
+  const args = [
+    '--user',
+    '1000:1000',
+    '--token',
+    '--verbose',
+    'API_KEY=${KEY} node x',
+    'Authorization: SSWS ${KEY}',
+  ];
+  const env = { CREDENTIALS: '${HOME}/key.json', AUTH: '${USER}:${PASS}', COOKIE: 'id=${ID}' };
+  writeGlobal(home, { db: { command: 'true', args, env: { ...env, TOKEN: '${PREFIX}hunter2' } } });
+  const migrate = { action: 'migrate', name: 'db' };
+  expect(JSON.stringify(await editorIn(home).preview(migrate))).not.toContain('hunter2');
+  await editorIn(home).apply(migrate);
+  expect(home.readJson(MCP).mcpServers.db).toEqual({
+    command: 'true',
+    args,
+    env: { ...env, TOKEN: '${PREFIX}${MCP_DB_TOKEN}' },
+  });
+  expect(home.readJson(USER).env).toEqual({ MCP_DB_TOKEN: 'hunter2' });
+});
+
+test('an edit moves a new secret that merely spells a word of the entry, and leaves one that is shared', async () => {
+  const home = sandbox();
+  home.write(MCP, { mcpServers: { db: stub('server-postgres', { env: { TOKEN: 'team' } }) } });
+  const entry = stub('server-postgres', { env: { TOKEN: 'team', PGPASSWORD: 'postgres' } });
+  await editorIn(home).apply({ action: 'edit', name: 'db', entry });
+  expect(home.readJson(MCP).mcpServers.db.env).toEqual({ TOKEN: 'team', PGPASSWORD: '${MCP_DB_PGPASSWORD}' });
 });
 
 test('migrate takes an id in an address and any value that is named, and refuses a name it cannot find', async () => {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../common/mcp.ts';
+import { isObject, type JsonObject } from '../../common/mcp.ts';
 import { own } from '../../common/own.ts';
 import { PRIVATE_FILE } from '../../common/replace-file.ts';
 import { looksSecret } from '../../common/secret-values.ts';
@@ -59,11 +59,17 @@ export function shareEntry(
   const stored = objectAt(plan.files.read(userSettings).data, ['env']);
   const values = new Map<string, string>();
   const { replaces } = options;
-  const alreadyShared = JSON.stringify((replaces && plan.files.valueAt(replaces)) ?? '');
+  const replaced = replaces && plan.files.valueAt(replaces);
+  const alreadyShared = new Set<string>();
+  if (isObject(replaced))
+    replaceSecrets(replaced, (secret) => {
+      alreadyShared.add(secret);
+      return secret;
+    });
   // A renewed secret keeps its variable, because the others on the project have set that name.
   const isRenewed = (variable: string): boolean =>
     replaces !== undefined &&
-    refersTo(alreadyShared, variable) &&
+    refersTo(JSON.stringify(replaced ?? null), variable) &&
     !refersTo(JSON.stringify(original), variable) &&
     otherUserOf(plan, variable, replaces) === undefined;
   // The project's settings override the user's, so a name that they give another value is taken too.
@@ -76,7 +82,7 @@ export function shareEntry(
       ),
     ].some((held) => held !== undefined && held !== value);
   const reference = (secret: string, label: string): string => {
-    if (alreadyShared.includes(secret)) return secret;
+    if (alreadyShared.has(secret)) return secret;
     const value = expandText(secret, variables);
     let variable = variableName(name, label);
     for (let count = 2; isTaken(variable, value); count++) variable = `${variableName(name, label)}_${count}`;
