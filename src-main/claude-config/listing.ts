@@ -4,6 +4,7 @@ import type { ClaudePlugin, ClaudeProblem, ClaudeProject, ClaudeServer } from '.
 import type { Result } from '../contract/index.ts';
 import { MASK } from '../contract/secrets.ts';
 import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
+import { adoptableEntry } from './adoptable.ts';
 import type { Context } from './context.ts';
 import { driftOf } from './drift.ts';
 import { bridgedServer, type GatehouseServers, readGatehouseServers } from './gatehouse-servers.ts';
@@ -51,6 +52,7 @@ function rowOf(context: Context, ours: GatehouseServers, judged: Judged): Claude
     approval: judged.approval?.answer ?? null,
     off_everywhere: false,
     plugin: plugin?.id ?? null,
+    adoptable: kind !== 'plugin' && kind !== 'managed' && !('why' in adoptableEntry(context.paths, judged)),
     adopted_as: adoptedAs ?? null,
     known_as:
       adoptedAs ?? Object.entries(ours).find(([, known]) => targetOf(known) === endpoint)?.[0] ?? null,

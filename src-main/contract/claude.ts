@@ -34,6 +34,8 @@ export interface ClaudeServer {
   off_everywhere: boolean;
   /** The id of its plugin, `name@marketplace`. */
   plugin: string | null;
+  /** Whether Gatehouse could take its entry over. */
+  adoptable: boolean;
   /** Set where the entry runs Gatehouse's bridge to one server. */
   adopted_as: string | null;
   /** The Gatehouse server whose tools are this server's: the adopted one, or one with the same command or URL. */

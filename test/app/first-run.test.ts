@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { DESKTOP, stub, writeGlobal } from '../support/claude-files.ts';
 import { CLIENT_FILES, LITERAL_TOKEN, moveIn } from '../support/lived-in-home.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -46,6 +47,29 @@ test('a server edited after the preview stops the setup, and nothing is written'
     app.api('firstRun.apply', { ...everything, expect: claude.fingerprint }),
   ).rejects.toMatchObject({ code: 'conflict' });
   expect([clientFiles(), await app.api('server.list')]).toEqual([edited, []]);
+});
+
+test('only servers that can be adopted are offered, so Gatehouse’s own entries are not', async () => {
+  const home = sandbox();
+  const helper = { type: 'http', url: 'http://127.0.0.1:9', headersHelper: 'print-headers' };
+  writeGlobal(home, { plain: stub('plain'), pasted: stub('${input:token}'), helper });
+  await home.cliJson(['claude', 'connect', '--memory', '--desktop', '--yes']);
+  const app = await home.serve();
+  const { servers } = await app.api('firstRun.survey');
+  expect(servers.map(({ name }) => name)).toEqual(['plain']);
+  const { claude } = await app.api('firstRun.preview', { servers: [servers[0].id] });
+  expect(claude.summary).toContain('Adopt the user server plain');
+});
+
+test('a server of another client is not offered where Claude has its name', async () => {
+  const home = sandbox();
+  writeGlobal(home, { invalid: {} });
+  home.write(DESKTOP, { mcpServers: { 'My Files': stub('desktop') } });
+  home.write('home/.cursor/mcp.json', {
+    mcpServers: { invalid: stub('a'), 'My Files': stub('b'), other: stub('c') },
+  });
+  const { servers } = await (await home.serve()).api('firstRun.survey');
+  expect(servers.map(({ name }) => name)).toEqual(['My Files', 'other']);
 });
 
 test('a broken .claude.json is named once, hides no other client, and is never written', async () => {

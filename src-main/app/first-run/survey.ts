@@ -20,12 +20,11 @@ function asAdoptable(
   client: ImportClient,
   folder: string | null,
 ): Findings['adoptable'] {
-  const { name, kind, state, target, transport, adopted_as } = server;
-  if (adopted_as !== null || state === 'invalid' || state === 'blocked') return [];
+  const { name, kind, state, target, transport, adoptable } = server;
+  if (!adoptable || state === 'invalid') return [];
   if (folder === null ? kind !== 'user' : kind !== 'local' || state !== 'loaded') return [];
   const scope = client === 'claude-desktop' ? 'desktop' : kind === 'local' ? 'local' : 'user';
-  const remote = transport === 'stdio' ? null : 'If it has a sign-in, you will have to sign in again.';
-  const note = server.off_everywhere ? 'It is switched off in every project.' : remote;
+  const note = transport === 'stdio' ? null : 'If it has a sign-in, you will have to sign in again.';
   const found: FoundServer = {
     id: JSON.stringify([scope, folder, name]),
     name,
@@ -45,6 +44,9 @@ function asCopyable(candidate: ImportCandidate): FoundServer[] {
   const note = notes.join(' ') || null;
   return [{ id, name, way: 'copy', client: IMPORT_CLIENTS[client], project, target, suggested: false, note }];
 }
+
+/** Gatehouse's names have no spaces or dots, so an adopted "My Files" would take the name of a copied "My-Files". */
+const spellsAlike = (a: string, b: string): boolean => a.replace(/[\W_]/g, '') === b.replace(/[\W_]/g, '');
 
 /** One client's broken file does not hide the servers of the others. */
 export async function findServers({ call, paths }: SurveyHost): Promise<Findings> {
@@ -77,9 +79,12 @@ export async function findServers({ call, paths }: SurveyHost): Promise<Findings
   ];
   // Folders of one repository share their local servers.
   const adoptable = [...new Map(all.map((server) => [server.found.id, server])).values()];
-  const inClaude = new Set(adoptable.flatMap(({ found }) => [found.name, found.target]));
+  const inClaude = [...(atHome?.servers ?? []), ...adoptable.map(({ found }) => found)];
   const copyable = (others?.candidates ?? [])
     .flatMap(asCopyable)
-    .filter(({ name, target }) => !inClaude.has(name) && !inClaude.has(target));
+    .filter(
+      ({ name, target }) =>
+        !inClaude.some((known) => known.target === target || spellsAlike(known.name, name)),
+    );
   return { adoptable, copyable, problems: [...problems.values()] };
 }

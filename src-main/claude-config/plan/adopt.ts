@@ -4,16 +4,11 @@ import { own } from '../../common/own.ts';
 import type { EditableScope, EditOf } from '../../contract/claude-edits.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
-import {
-  type GatehouseServers,
-  launcherArguments,
-  readGatehouseServers,
-  runsTheSame,
-} from '../gatehouse-servers.ts';
+import { adoptableEntry } from '../adoptable.ts';
+import { type GatehouseServers, readGatehouseServers, runsTheSame } from '../gatehouse-servers.ts';
 import { sourcesOf } from '../listing.ts';
 import { adoptionPath, type AdoptionRecord, adoptionsIn, writeRecord } from '../records.ts';
-import { clientKeysSchema, type Entry, parseEntry } from '../resolve/entry.ts';
-import type { Judged } from '../resolve/verdicts.ts';
+import { clientKeysSchema, type Entry } from '../resolve/entry.ts';
 import { assertVacant, spotFor } from './definitions.ts';
 import { assertOwnDefinition, findDefinitions, type Plan } from './plan.ts';
 
@@ -27,35 +22,6 @@ const SHARING = {
 
 function cannotAdopt(name: string, why: string, remedy: string): GatehouseError {
   return new GatehouseError('conflict', `Cannot adopt ${name}. ${why}`, remedy);
-}
-
-function adoptableEntry(plan: Plan, found: Judged): Entry {
-  const { definition, state, reason, approval } = found;
-  const { name } = definition;
-  assertOwnDefinition(found, 'adopt');
-  const entry = parseEntry(definition.entry);
-  // Claude Desktop skips a remote server, which is just what the bridge mends.
-  const isSkipped = state === 'invalid' && definition.kind !== 'desktop';
-  if (typeof entry === 'string' || isSkipped || state === 'blocked')
-    throw cannotAdopt(name, reason, 'Change that first.');
-  if (approval?.answer === 'rejected')
-    throw cannotAdopt(name, 'It is rejected, and adopting would start it.', 'Approve it first.');
-  if (launcherArguments(plan.paths, entry))
-    throw cannotAdopt(name, 'It runs through Gatehouse already.', 'Nothing needs doing.');
-  if ('url' in entry && (entry.type === 'ws' || entry.headersHelper !== undefined))
-    throw cannotAdopt(
-      name,
-      'Gatehouse supports neither WebSocket servers nor "headersHelper".',
-      'Leave it with Claude Code.',
-    );
-  // Claude Code leaves such text alone, while Gatehouse would hand a stored secret to whoever wrote the entry.
-  if (/\$\{\w+:(?!-)/.test(JSON.stringify(entry)))
-    throw cannotAdopt(
-      name,
-      'It holds a ${kind:name}, which Claude leaves as it is and Gatehouse might fill in.',
-      'Add it with "gatehouse server add".',
-    );
-  return entry;
 }
 
 /** Only what Claude acts on carries over: neither `cwd`, which it ignores, nor keys that mean something to us. */
@@ -141,7 +107,9 @@ export function adopt(plan: Plan, edit: Adopt): void {
   const { project, name } = edit;
   const [found] = findDefinitions(plan, edit);
   const { definition } = found;
-  const claudeEntry = adoptableEntry(plan, found);
+  assertOwnDefinition(found, 'adopt');
+  const claudeEntry = adoptableEntry(plan.paths, found);
+  if ('why' in claudeEntry) throw cannotAdopt(name, claudeEntry.why, claudeEntry.remedy);
   const scope = definition.kind as EditableScope;
   const key =
     project !== undefined && (scope === 'local' || scope === 'project')
