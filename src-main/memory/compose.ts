@@ -110,25 +110,25 @@ export function compose(db: Connection, input: MemoryInput<'memory.compose'>): C
   return fit(memories, Math.min(input.budget ?? budgetOf(db, query), input.ceiling ?? Infinity), opening);
 }
 
-function countReferences(db: Connection, scope: Scope): number {
+/** Those with no tier count too, or a model would take a store of them for an empty one. */
+function countUnloaded(db: Connection, scope: Scope): number {
   const { sql, values } = scoped(db, 'NOT view:default', scope);
-  const references = `SELECT 1 FROM tags reference CROSS JOIN memories m ON m.id = reference.node_id
-    WHERE reference.tag = 'tier:reference' AND ${sql} LIMIT ${MAX_COUNTED}`;
-  return db.sqlite.prepare(`SELECT count(*) FROM (${references})`).pluck().get(values) as number;
+  const unloaded = `SELECT 1 FROM memories m WHERE ${sql} LIMIT ${MAX_COUNTED}`;
+  return db.sqlite.prepare(`SELECT count(*) FROM (${unloaded})`).pluck().get(values) as number;
 }
 
 /** What a session starts with, through the hook, `ctx_init` and the resource alike. */
 export function sessionContext(db: Connection, { project }: MemoryInput<'memory.context'>): Composition {
   const memories = selectMemories(db, scoped(db, 'view:default', { project }));
-  const references = countReferences(db, { project });
+  const unloaded = countUnloaded(db, { project });
   const projectTag =
     project && project !== 'global' ? `, and project:${oneLine(project)} unless it holds everywhere` : '';
   const primer = [
     memories.length > 0
       ? 'Notes kept from earlier conversations follow.'
       : 'Nothing is pinned or in progress.',
-    references > 0
-      ? `Not loaded: ${references === MAX_COUNTED ? 'at least ' : ''}${countedMemories(references)} in tier:reference.`
+    unloaded > 0
+      ? `Not loaded: ${unloaded === MAX_COUNTED ? 'at least ' : ''}${countedMemories(unloaded)} in tier:reference or no tier.`
       : '',
     'Look for more with ctx_search. Store what will matter later with ctx_remember:',
     `tag it tier:pinned to have it here next time${projectTag}.`,

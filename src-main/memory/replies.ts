@@ -15,6 +15,7 @@ import {
 } from '../contract/memory-model.ts';
 import type { MemoryResult } from '../contract/memory.ts';
 import { bullet, counted, countedMemories, oneLine, tagList } from './markdown.ts';
+import { folded } from './tags.ts';
 
 /** Well under the 50,000 characters at which Claude Code swaps a result for a preview. */
 export const MAX_REPLY_BYTES = 36_000;
@@ -54,16 +55,25 @@ function excerpt(memory: Memory, ...notes: string[]): string {
 const tagsOf = ({ tags }: Memory): string => tagList(tags) || 'none';
 const linkLine = ({ from, type, to }: Link): string => `- ${from} ${type} ${to}`;
 
-export function remembered({ memory, created, similar }: Remembered, project?: string): string {
-  const { id, type, tags } = memory;
+/** Says when a memory will not load where its writer may expect it to. */
+function loadingNote({ tags }: Memory, project?: string): string | undefined {
   const tier = tierOf(tags);
+  if (!tier)
+    return 'With no tier it will not load at session start, though search finds it. Tag it tier:pinned or tier:working if it should load.';
+  if (!project || (tier !== 'pinned' && tier !== 'working')) return undefined;
+  const here = `project:${oneLine(project)}`;
+  const projects = tags.filter(isProjectTag).map(folded);
+  if (projects.length === 0) return `It loads in every project. Tag it ${here} if it belongs to this one.`;
+  if (projects.includes(folded(here)) || projects.includes('project:global')) return undefined;
+  return `It will not load in this project. Tag it ${here} if it should.`;
+}
+
+export function remembered({ memory, created, similar }: Remembered, project?: string): string {
+  const { id, type } = memory;
   const lines = [
     `${created ? 'Remembered' : 'Already remembered as'} ${id} (${type}). Tags: ${tagsOf(memory)}.`,
+    loadingNote(memory, project),
   ];
-  if (!tier)
-    lines.push('Search will find it. Tag it tier:pinned or tier:working to load it at session start.');
-  if ((tier === 'pinned' || tier === 'working') && project && !tags.some(isProjectTag))
-    lines.push(`It loads in every project. Tag it project:${project} if it belongs to this one.`);
   if (similar.length > 0)
     lines.push(
       `\nIt is similar to what follows. If it replaces one, supersede that: ctx_supersede with its id as old, and ${id} as new.`,
@@ -72,7 +82,7 @@ export function remembered({ memory, created, similar }: Remembered, project?: s
         MAX_REPLY_BYTES / 3,
       ),
     );
-  return lines.join('\n');
+  return lines.filter(Boolean).join('\n');
 }
 
 export function page({ memories, total, offset }: MemoryPage): string {

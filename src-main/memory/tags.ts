@@ -4,6 +4,9 @@ import { isTierTag, TIERS, tierTag } from '../contract/memory-model.ts';
 const MAX_TAGS = 100;
 const MAX_TAG_LENGTH = 200;
 
+/** Project and agent names ignore case. */
+export const folded = (text: string): string => text.normalize().toLowerCase();
+
 /** Models sometimes send an array as its JSON text. */
 function split(text: string): string[] {
   return (/^\s*\[\s*(".*")?\s*\]\s*$/s.test(text) ? text.replace(/^\s*\[|"|\]\s*$/g, '') : text).split(',');
@@ -29,7 +32,9 @@ export function checkedTags(tags: string[]): string[] {
         `The tag ${JSON.stringify(tag.slice(0, 40))} is not one short line.`,
         `Keep a tag to ${MAX_TAG_LENGTH} characters, with no line break or control character.`,
       );
-    // A misspelt tier would be stored and then never load.
+    // Misspelt, these would be stored and then never load, or load everywhere.
+    const meant = tag.replace(/^(tier|project|agent)\s*:\s*/i, (_, key: string) => `${key.toLowerCase()}:`);
+    if (meant !== tag) refuse(`The tag "${tag}" would not work as it is written.`, `Write ${meant}.`);
     if (isTierTag(tag) && !tiers.includes(tag))
       refuse(`There is no ${tag}.`, `Use one of ${tiers.join(', ')}.`);
   }

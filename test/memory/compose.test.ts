@@ -22,7 +22,9 @@ test('compose keeps to the default tiers, the project and the agent', () => {
   expect(composed({ agent: 'nyx' })).toEqual([...pinned, agents, working]);
   expect(composed({ query: 'type:fact' })).toEqual([...pinned, reference, working, untiered]);
   expect(composed({ query: 'tag:project:site OR tier:off-context' })).toEqual([other, archived]);
-  expect(run('context', { project: 'app' }).text).toMatch('Not loaded: 1 memory in tier:reference');
+  expect(run('context', { project: 'app' }).text).toMatch(
+    'Not loaded: 2 memories in tier:reference or no tier',
+  );
 });
 
 test('any budget is kept, and every memory is whole, summed up or reported', () => {

@@ -58,6 +58,20 @@ test('every tool works, over stdio and HTTP on one file at once', async () => {
   expect([...used].sort()).toEqual((await stdio.toolNames()).sort());
 });
 
+test('remembering says when the memory will not load in the next session', async () => {
+  const { callText } = await connectStdio(sandbox(), STDIO);
+  for (const [content, tags, loads] of [
+    ['tabs', '', false],
+    ['pnpm', 'tier:pinned,project:my-project', false],
+    ['vitest', 'tier:pinned,project:Project', true],
+    ['british', 'tier:working,project:site,project:global', true],
+  ] as const) {
+    const reply = await callText('ctx_remember', { type: 'fact', content, tags });
+    expect(reply.includes('will not load'), reply).toBe(!loads);
+    expect((await callText('ctx_init')).includes(content), content).toBe(loads);
+  }
+});
+
 test('a wrong call is a tool result that says how to mend it', async () => {
   const { call, client } = await connectStdio(sandbox(), STDIO);
   for (const [name, args, advice] of [
@@ -65,6 +79,8 @@ test('a wrong call is a tool result that says how to mend it', async () => {
     ['ctx_remember', { type: 'fact', content: ' \n' }, /blank.* at content/],
     ['ctx_remember', { type: 'fact' }, /Missing text at content/],
     ['ctx_remember', { type: 'fact', content: 'x', tags: 'tier:pined' }, /Use one of tier:pinned/],
+    ['ctx_remember', { type: 'fact', content: 'x', tags: 'project: shop' }, /Write project:shop/],
+    ['ctx_remember', { type: 'fact', content: 'x', tags: 'Tier:pinned' }, /Write tier:pinned/],
     ['ctx_recall', { query: 'type:fact AND AND' }, /column 15[^]*\n {18}\^/],
     ['ctx_show', { id: 'NOPE' }, /No memory has the id "NOPE".\nSearch or list/],
     ['ctx_list', { limit: 0 }, /Expected 1 or more at limit/],

@@ -1,4 +1,5 @@
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import { folded } from '../tags.ts';
 
 /** Long enough to outlast another process's import. */
 const BUSY_TIMEOUT_MS = 30_000;
@@ -11,7 +12,7 @@ export class Connection {
   constructor(source: string | Buffer, options: { readonly?: boolean } = {}) {
     this.sqlite = new Sqlite(source, { ...options, timeout: BUSY_TIMEOUT_MS });
     // SQLite's own lower() knows only ASCII.
-    this.sqlite.function('fold', { deterministic: true }, (text) => String(text).normalize().toLowerCase());
+    this.sqlite.function('fold', { deterministic: true }, (text) => folded(String(text)));
   }
 
   #prepared(sql: string): Statement {
