@@ -1,6 +1,6 @@
 import { explain } from '../contract/errors.ts';
-import { isTierTag, type MemoryStatus, type TagCount } from '../contract/memory-model.ts';
-import { savedViews } from './query/compile.ts';
+import type { MemoryStatus, TagCount } from '../contract/memory-model.ts';
+import { savedViews, tagsUnder } from './query/compile.ts';
 import type { Connection } from './store/connection.ts';
 import { IS_LIVE } from './store/memories.ts';
 import { ctxVersion } from './store/open.ts';
@@ -19,7 +19,10 @@ export function statusOf(store: Store): MemoryStatus {
       `SELECT type, count(*) AS count, sum(tokens) AS tokens FROM memories m
        WHERE ${IS_LIVE} GROUP BY type ORDER BY count DESC, type`,
     );
-    const tiers = countTags(db).filter(({ tag }) => isTierTag(tag));
+    const tiers = db.all<TagCount>(
+      `SELECT tag, count(*) AS count FROM tags CROSS JOIN memories m ON m.id = node_id
+       WHERE ${tagsUnder('tier')} AND ${IS_LIVE} GROUP BY tag ORDER BY count DESC, tag`,
+    );
     const hasBackup = !refusal && db.hasTable('gatehouse_store');
     return {
       file: store.file,

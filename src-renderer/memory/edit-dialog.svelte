@@ -26,7 +26,9 @@
 
   async function save(): Promise<void> {
     const { type, content, summary, tier, topics } = draft;
-    const tags = withTier(topics.split(','), tier || undefined);
+    // An imported tag may hold a comma.
+    const untouched = topics === before.topics && memory?.tags;
+    const tags = withTier(untouched || topics.split(','), tier || undefined);
     if (!memory) {
       const { memory: stored, similar } = await call('memory.remember', { type, content, summary, tags });
       go({ view: 'memory', item: stored.id });

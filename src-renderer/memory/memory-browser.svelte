@@ -30,7 +30,7 @@
       .map(([key, value]) => predicate(value === 'superseded' && key === 'tier' ? 'is' : key, value))
       .join(' AND '),
   );
-  // Scrolling raises it; a new search or filter starts again.
+  // Scrolling doubles it, as every load reads from the top. A new search or filter starts again.
   let limit = $derived.by(() => (void [search, filter], PAGE_SIZE));
 
   async function load(): Promise<{ memories: Memory[]; more: boolean }> {
@@ -84,7 +84,7 @@
             rowHeight={82}
             {selected}
             onselect={({ id }) => go({ view: 'memory', item: id })}
-            onend={() => more && (limit = memories.length + PAGE_SIZE)}
+            onend={() => more && (limit = 2 * memories.length)}
           >
             {#snippet row(memory)}<MemoryRow {memory} />{/snippet}
           </VirtualList>

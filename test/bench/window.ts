@@ -1,6 +1,10 @@
-// Frame times of the window's lists at 200 servers, 5,000 tools and 100,000 calls: npm run bench:window
+// Frame times of the window's lists at 200 servers, 5,000 tools, 100,000 calls and 100,000 memories:
+// npm run bench:window
 import type { Locator } from '@playwright/test';
+import { ulid } from 'ulid';
 import { hashOf } from '../../src-main/contract/window-bridge.ts';
+import { withLocalStore } from '../../src-main/memory/local.ts';
+import { storePath } from '../../src-main/memory/store/location.ts';
 import { launchDesktop } from '../support/desktop.ts';
 import { createHome } from '../support/home.ts';
 import { connectHttp, connectStdio } from '../support/mcp-client.ts';
@@ -9,7 +13,7 @@ import { fixtureServer } from '../support/servers/index.ts';
 import { startRemoteServer } from '../support/servers/remote.ts';
 import { median, quantile, verdict } from './statistics.ts';
 
-const [SERVERS, TOOLS, CALLS] = [200, 5000, 100_000];
+const [SERVERS, TOOLS, CALLS, MEMORIES] = [200, 5000, 100_000, 100_000];
 const FRAMES = 180;
 
 const home = createHome();
@@ -21,6 +25,19 @@ function definitions(count: number) {
     inputSchema: { type: 'object', properties: { id: { type: 'string' } } },
   }));
   return home.write(`tools-${count}.json`, { tools });
+}
+
+function storeMemories() {
+  const nodes = Array.from({ length: MEMORIES }, (_, index) => ({
+    id: ulid(),
+    type: 'fact',
+    content: `Record kind ${index} has a table of its own, which stays locked while the billing job runs.`,
+    tags: ['tier:reference', `project:app-${index % 12}`, `topic-${index % 300}`],
+  }));
+  return withLocalStore(
+    storePath(home.env),
+    async (call) => void (await call('memory.import', { text: JSON.stringify({ nodes }) })),
+  );
 }
 
 /** Scrolls by 120 pixels a frame, which replaces two to four rows in each. */
@@ -50,6 +67,7 @@ try {
   ]);
   const big = fixtureServer([`--definitions=${definitions(TOOLS)}`]);
   home.writeConfig({ mcpServers: { big, ...Object.fromEntries(small) } });
+  await storeMemories();
 
   const desktop = await launchDesktop(home);
   const { page, api, goTo } = desktop;
@@ -109,15 +127,16 @@ try {
     };
   }
 
-  async function loadEveryCall(list: Locator) {
-    while (Number(await list.getAttribute('aria-rowcount')) < CALLS) await list.press('End');
-  }
+  const loadAll = (count: number) => async (list: Locator) => {
+    while (Number(await list.getAttribute('aria-rowcount')) < count) await list.press('End');
+  };
 
   await measure('Servers', { view: 'servers', item: 'server-0' }, 'Servers');
   await measure('Tools', { view: 'servers', item: 'big' }, 'Tools');
-  await measure('Calls', { view: 'activity' }, 'Calls', loadEveryCall);
+  await measure('Calls', { view: 'activity' }, 'Calls', loadAll(CALLS));
   await measure('Charts per server', { view: 'activity', item: 'servers' }, 'Calls, errors');
   await measure('Context cost', { view: 'activity', item: 'cost' }, 'Context cost');
+  await measure('Memories', { view: 'memory' }, 'Memories', loadAll(MEMORIES));
   console.table(rows);
 } finally {
   await home.dispose();

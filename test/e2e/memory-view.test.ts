@@ -70,4 +70,31 @@ describe.skipIf(lacksDesktop())('the Memory view', () => {
     await see(page.getByText('1 memory left out')).toBeVisible();
     expect(await seriousAxeFindings(page)).toEqual([]);
   });
+
+  test('reaches the end of a long list in few steps, and a new tier leaves the other tags whole', async () => {
+    const { home, run, tagsOf } = openMemory();
+    const tags = ['entity:Acme, Inc.'];
+    const nodes = Array.from({ length: 1600 }, (_, n) => ({
+      id: `N${n}`,
+      type: 'fact',
+      content: `${n}`,
+      tags,
+    }));
+    run('import', { text: JSON.stringify({ nodes }) });
+    const { page, goTo } = await launchDesktop(home);
+    await goTo({ view: 'memory' });
+    const list = page.getByRole('grid', { name: 'Memories' });
+    await see(list).toHaveAttribute('aria-rowcount', '100');
+    for (const rows of ['200', '400', '800', '1600']) {
+      await list.press('End');
+      await see(list).toHaveAttribute('aria-rowcount', rows);
+    }
+
+    await goTo({ view: 'memory', item: 'N7' });
+    await see(page.getByRole('region', { name: 'Details' }).getByText('N7', { exact: true })).toBeVisible();
+    await page.getByRole('button', { name: 'Edit', exact: true }).click();
+    await page.getByRole('dialog').getByLabel('Tier').selectOption({ label: 'Working' });
+    await page.getByRole('button', { name: 'Save' }).click();
+    await expect.poll(() => tagsOf('N7')).toEqual([...tags, 'tier:working']);
+  });
 });

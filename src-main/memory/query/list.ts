@@ -4,12 +4,14 @@ import type { Connection } from '../store/connection.ts';
 import { type MemoryRow, SELECT_MEMORIES, toMemory } from '../store/memories.ts';
 import { compileFilter, type Filter } from './compile.ts';
 
+const NEWEST_FIRST = 'ORDER BY created_at DESC, seq DESC';
+
 /** Newest first. A negative limit is none. */
 export function selectMemories(db: Connection, { sql, values }: Filter, limit = -1, offset = 0): Memory[] {
+  // The page is chosen first, or SQLite would gather the tags of every match.
+  const page = `SELECT seq FROM memories m WHERE ${sql} ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
   return db.sqlite
-    .prepare<unknown[], MemoryRow>(
-      `${SELECT_MEMORIES} WHERE ${sql} ORDER BY created_at DESC, seq DESC LIMIT ? OFFSET ?`,
-    )
+    .prepare<unknown[], MemoryRow>(`${SELECT_MEMORIES} WHERE seq IN (${page}) ${NEWEST_FIRST}`)
     .all(values, limit, offset)
     .map(toMemory);
 }
