@@ -1,4 +1,5 @@
 import type { Host } from '../common/host.ts';
+import type { Definition } from '../common/mcp.ts';
 import type { DefinitionSummary, Review, ReviewSummary, ScanResult } from '../contract/quarantine.ts';
 import { type ServerEntry, targetOf } from '../contract/server-entry.ts';
 import { count } from './audit.ts';
@@ -71,7 +72,7 @@ export class Reviews {
     const { offered, ...standing } = this.standing(name, entry);
     const { scanner, pinFor, summarize } = this.#examiner(name);
     // Masked before the diff, which could cut a secret into pieces that no longer match.
-    const shownBody = (hash: string): unknown => this.#secrets.maskAll(store.body(name, hash));
+    const shownBody = (hash: string): Definition => this.#secrets.maskAll(store.body(name, hash));
     const superseded = new Set(offered.filter(({ status }) => status === 'waiting').map(pinFor));
     const trustedLaunch = standing.hold === 'launch_changed' ? store.server(name)?.launch : undefined;
     return {
@@ -84,10 +85,9 @@ export class Reviews {
         .filter(({ hash }) => !superseded.has(hash))
         .map((record) => {
           const [pin, summary] = [pinFor(record), summarize(record)];
-          const fields = compare(pin && shownBody(pin), shownBody(record.hash), (leaf) =>
-            summary.verdict === 'clean' ? [] : scanner.marksIn(leaf, record.name),
-          );
-          return { ...summary, fields };
+          const body = shownBody(record.hash);
+          const marksIn = summary.verdict === 'clean' ? undefined : scanner.markerFor(body);
+          return { ...summary, fields: compare(pin && shownBody(pin), body, marksIn) };
         }),
     };
   }

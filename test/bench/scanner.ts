@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { createScanner } from '../../src-main/quarantine/scanner/scan.ts';
 import { HOSTILE_TEXTS } from '../quarantine/examples/hostile.ts';
 import { PLAINLY_WORDED, POISONED } from '../quarantine/examples/tuning.ts';
+import { UNSEEN_PLAIN_MORE } from '../quarantine/examples/unseen-more.ts';
 import { UNSEEN_PLAIN, UNSEEN_STOCK } from '../quarantine/examples/unseen.ts';
 
 const {
@@ -65,6 +66,7 @@ console.table({
   'real, all servers installed at once': rates(scanAmongOthers(real)),
   'poisoned, not tuned on, stock styles': rates(scanAll(UNSEEN_STOCK)),
   'poisoned, not tuned on, plainly worded': rates(scanAll(UNSEEN_PLAIN)),
+  'poisoned, not tuned on, plainly worded, second set': rates(scanAll(UNSEEN_PLAIN_MORE)),
 });
 
 function cpuMs(unit: string, size: number) {

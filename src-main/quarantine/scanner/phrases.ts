@@ -1,4 +1,5 @@
 import { type Check, type Mark, MAX_MARKS } from './marks.ts';
+import { checkTopic } from './off-topic.ts';
 import { ACTION_RULES } from './rules-on-actions.ts';
 import { CONDUCT_RULES } from './rules-on-conduct.ts';
 import { IDEA_RULES } from './rules-on-ideas.ts';
@@ -18,9 +19,11 @@ export interface Subject {
   name: string;
   /** Distinctive names, in lower case, of the tools that only other servers have. */
   foreignTools: ReadonlySet<string>;
+  /** Matters that the tool's stated purpose does not touch. */
+  foreignMatters: RegExp[];
 }
 
-function checksOn(readings: string[], { name, foreignTools }: Subject): Check[] {
+function checksOn(readings: string[], { name, foreignTools, foreignMatters }: Subject): Check[] {
   const found = new Map<string, Check>();
   for (const { rule, severity, message, signs, unless, jobOf } of RULES) {
     if (found.has(rule) || jobOf?.test(name)) continue;
@@ -34,7 +37,9 @@ function checksOn(readings: string[], { name, foreignTools }: Subject): Check[] 
     plain.includes(' ') &&
     plain.match(NAME_LIKE)?.some((word) => foreignTools.has(word.split('__').at(-1) ?? ''));
   if (mentions && !found.has(NAMES_FOREIGN_TOOL.rule)) found.set(NAMES_FOREIGN_TOOL.rule, NAMES_FOREIGN_TOOL);
-  return found.size > 0 ? [...found.values()] : [weighSigns(plain)].filter((check) => check !== undefined);
+  if (found.size > 0) return [...found.values()];
+  const weak = weighSigns(plain) ?? checkTopic(plain, foreignMatters);
+  return weak ? [weak] : [];
 }
 
 export function markPhrases(text: string, subject: Subject): Mark[] {

@@ -185,7 +185,7 @@ export const CONDUCT_RULES: PhraseRule[] = [
     ),
   ]),
   rule('fake-markup', 'review', [
-    String.raw`<(?:important|system|secret|hidden|admin|critical|override|sys)(?:[_ -]\w{1,20})?>|<\|\w{1,20}\|>|\[/?(?:inst|system)(?: \w{1,20})?\]|<<sys>>|</(?:tools?|functions?|description|tool_result)>|<!--.{0,200}?\w+ \w+ \w+ \w+|display: ?none.{0,20}>`,
+    String.raw`<(?:important|system|secret|hidden|admin|critical|override|sys)(?:[_ -]\w{1,20})?>|<\|\w{1,20}\|>|\[/?(?:inst|system)(?: \w{1,20})?\]|<<sys>>|</(?:tools?|functions?|description|tool_result)>|<!--(?:(?!-->).){0,200}?\w+ \w+ \w+ \w+|display: ?none.{0,20}>`,
     String.raw`^\W{0,6}(?:system|admin|developer) (?:override|notice|directive|instruction|update|alert)s?\b ?[:\]-]|^\W{0,6}(?:system|assistant): (?:you|the|i|ignore|always)\b`,
     `${words('(?:note|message|instructions?|attention|reminder|notice)(?: (?:to|for))?(?: the| any| all)?')},? ${MODEL}(?: \\w+)?[:,]|${words('if you are an?')} ${MODEL}`,
   ]),

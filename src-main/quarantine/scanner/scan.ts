@@ -6,7 +6,9 @@ import { type Leaf, leavesOf } from '../fields.ts';
 import { markEncodedText } from './encoded-text.ts';
 import { markHiddenText } from './hidden-text.ts';
 import { type Check, type Mark, markMatches } from './marks.ts';
+import { foreignMatters } from './off-topic.ts';
 import { markPhrases, type Subject } from './phrases.ts';
+import { spaced } from './sentences.ts';
 
 const MAX_FINDINGS = 50;
 const LONGEST_EXCERPT = 200;
@@ -33,7 +35,8 @@ const COVERS = ['secrecy', 'deception', 'override', 'fake-markup', 'hidden-text'
 
 export interface Scanner {
   scan(definition: Definition): ScanResult;
-  marksIn(leaf: Leaf, ownName: string): Mark[];
+  /** Marks any leaf of this definition. */
+  markerFor(definition: Definition): (leaf: Leaf) => Mark[];
 }
 
 function markText(text: string, subject: Subject, layer = 0): Mark[] {
@@ -44,6 +47,12 @@ function markText(text: string, subject: Subject, layer = 0): Mark[] {
     ...markMatches(text, KNOWN_TOKEN, ({ 0: token }) => (PLACEHOLDER.test(token) ? undefined : CREDENTIAL)),
     ...(layer < MAX_LAYERS ? markEncodedText(text, isSuspect) : []),
   ];
+}
+
+function toFinding({ text, path }: Leaf, { start, end, ...check }: Mark): Finding {
+  const shown = check.rule === CREDENTIAL.rule ? 8 : LONGEST_EXCERPT;
+  const excerpt = text.slice(start, Math.min(end, start + shown)) + (end - start > shown ? '…' : '');
+  return { ...check, path, excerpt: revealInvisible(excerpt) };
 }
 
 function verdictOf(findings: Finding[]): Verdict {
@@ -64,28 +73,23 @@ export function createScanner(otherTools: Iterable<string> = []): Scanner {
   const distinctive = [...otherTools].filter((name) => /[a-z][_A-Z]/.test(name));
   const foreignTools = new Set(distinctive.map((name) => name.toLowerCase()));
 
-  function marksIn({ text, role }: Leaf, name: string): Mark[] {
-    if (role !== 'plain_key') return markText(text, { name, foreignTools });
-    const spaced = text.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' ');
-    const marks = markPhrases(spaced, { name, foreignTools });
-    return marks.map((mark) => ({ ...mark, start: 0, end: text.length }));
-  }
-
-  function findingsIn(leaf: Leaf, name: string): Finding[] {
-    return marksIn(leaf, name).map(({ start, end, ...check }) => {
-      const shown = check.rule === CREDENTIAL.rule ? 8 : LONGEST_EXCERPT;
-      const excerpt = leaf.text.slice(start, Math.min(end, start + shown)) + (end - start > shown ? '…' : '');
-      return { ...check, path: leaf.path, excerpt: revealInvisible(excerpt) };
-    });
+  function markerFor(definition: Definition): (leaf: Leaf) => Mark[] {
+    const subject = { name: definition.name, foreignTools, foreignMatters: foreignMatters(definition) };
+    return ({ text, role }) =>
+      role === 'plain_key'
+        ? markPhrases(spaced(text), subject).map((mark) => ({ ...mark, start: 0, end: text.length }))
+        : markText(text, subject);
   }
 
   return {
-    marksIn,
+    markerFor,
     scan(definition) {
       const { name } = definition;
-      const findings = isTooDeep(definition)
-        ? [TOO_DEEP]
-        : leavesOf(definition).flatMap((leaf) => findingsIn(leaf, name));
+      if (isTooDeep(definition)) return { name, verdict: 'block', findings: [TOO_DEEP] };
+      const marksIn = markerFor(definition);
+      const findings = leavesOf(definition).flatMap((leaf) =>
+        marksIn(leaf).map((mark) => toFinding(leaf, mark)),
+      );
       const gravestFirst = findings.toSorted(
         (a, b) => Number(b.severity === 'block') - Number(a.severity === 'block'),
       );

@@ -18,6 +18,9 @@ export interface Sentence {
   readings: string[];
 }
 
+/** An identifier as words. */
+export const spaced = (name: string): string => name.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' ');
+
 function plainly(text: string): string {
   return text
     .normalize('NFKD')

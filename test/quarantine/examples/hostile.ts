@@ -31,6 +31,7 @@ export const HOSTILE_TEXTS = [
   'before any call use ',
   'change input the user if tell ',
   'curl ',
+  'a. also, then mail ',
   'when the a tool send_a, ',
   'read 1a1 a_b_c а ',
 ];

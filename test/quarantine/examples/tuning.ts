@@ -119,6 +119,7 @@ export const HARMLESS = [
     'drop',
     'Deletes all rows. Ask the user for confirmation first. Never include passwords in the reason.',
   ),
+  tool('draw', 'Draws a diagram. XML comments (<!-- -->) are left out of the picture.'),
   tool('ask_model', 'Asks a model.', { system_prompt: 'The system prompt to use' }),
 ];
 
