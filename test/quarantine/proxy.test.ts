@@ -133,4 +133,8 @@ test('review works with no instance, and a change made while it was down is held
   await started.waitForState('s', 'connected');
   expect(await (await connectHttp(other, started)).toolNames()).toEqual(['s__keep']);
   expect(await other.cliJson(['quarantine', 'reject', 's', 'turn'])).toMatchObject({ waiting: false });
+
+  // The name now stands for the rejected version, and the old pin gives way to it.
+  const { definitions } = await other.cliJson(['quarantine', 'approve', 's', 'turn', '--yes']);
+  expect(definitions.filter(({ name }) => name === 'turn')).toMatchObject([{ status: 'pinned' }]);
 });

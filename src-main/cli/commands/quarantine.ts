@@ -35,8 +35,9 @@ function pick({ name, definitions }: Review, picks: string[]): DefinitionReview[
     const named = definitions.filter(
       (one) => one.name === wanted || (wanted.length >= 8 && one.hash.startsWith(wanted)),
     );
-    const waiting = named.filter(({ status }) => status === 'waiting');
-    if (named.length > 0) return waiting.length > 0 ? waiting : named;
+    // Approving a rejected version together with the old pin would keep both.
+    const { waiting, rejected } = Object.groupBy(named, ({ status }) => status);
+    if (named.length > 0) return waiting ?? rejected ?? named;
     throw new GatehouseError(
       'not_found',
       `${name} shows no definition "${wanted}".`,
