@@ -1,12 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, GatehouseError, messageOf } from '../contract/errors.ts';
 
 /** A text file as editors save it, without its BOM, or undefined if there is none. */
 export function readTextIfExists(file: string): string | undefined {
-  let text: string;
+  let bytes: Buffer;
   try {
-    text = legacyHookDecode(readFileSync(file));
+    bytes = readFileSync(file);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new GatehouseError(
@@ -15,8 +16,9 @@ export function readTextIfExists(file: string): string | undefined {
       'Check the path and its permissions.',
     );
   }
+  const text = legacyHookDecode(bytes);
   const damage = text.indexOf('\uFFFD');
-  if (damage === -1) return text;
+  if (damage === -1 || isUtf8(bytes)) return text;
   throw new GatehouseError(
     'bad_file',
     `${file} is not UTF-8 text (${positionAt(text, damage)}).`,

@@ -64,6 +64,7 @@ test.for<[string, Buffer]>([
   ['Windows line ends', Buffer.from(CLEAN.replaceAll('\n', '\r\n'))],
   ['old Mac line ends', Buffer.from(CLEAN.replaceAll('\n', '\r'))],
   ['UTF-16, as PowerShell writes it', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
+  ['a replacement character that was pasted in', Buffer.from(`// \uFFFD\n${CLEAN}`)],
   ['a trailing comma', Buffer.from(CLEAN.replace('5', '5,'))],
 ])(
   'config.json with %s reads and edits like a clean one, in a folder with spaces and accents',

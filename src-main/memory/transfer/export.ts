@@ -18,9 +18,9 @@ export function exportJson(db: Connection): string {
     tags: db.all('SELECT node_id, tag FROM tags ORDER BY node_id, tag'),
     views: db.hasTable('views') ? db.all('SELECT name, query, budget FROM views ORDER BY name') : [],
   };
-  // Escaped, these survive a terminal, and a reader that takes U+FFFD for a wrong encoding.
+  // Escaped, these survive a terminal.
   return JSON.stringify(data, null, 2).replace(
-    /[\u007f-\u009f\uFFFD\p{Bidi_Control}]/gu,
+    /[\u007f-\u009f\p{Bidi_Control}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
