@@ -59,7 +59,9 @@ function rowOf(context: Context, ours: GatehouseServers, judged: Judged): Claude
   };
 }
 
-function warningsOf({ definition, state }: Judged, headless: boolean, sources: Sources): string[] {
+function warningsOf({ definition, state, approval }: Judged, headless: boolean, sources: Sources): string[] {
+  if (state === 'disabled' && approval?.answer === 'pending' && !definition.ruledOut)
+    return ['It does not start, but Claude Code still asks to approve it. Reject it to prevent that.'];
   const entry = parseEntry(definition.entry);
   if (typeof entry === 'string' || (state !== 'loaded' && state !== 'pending')) return [];
   const [unset, unsetHeadless] = (['interactive', 'headless'] as const).map((session) =>

@@ -276,6 +276,15 @@ test('a pending server lets the user’s through, and says what claude -p does',
   ]);
 });
 
+test('a server that is switched off before it is answered says that Claude Code still asks', async () => {
+  const home = sandbox();
+  writeGlobal(home, {}, { disabledMcpServers: ['db'] });
+  home.write(MCP, servers('db'));
+  expect((await editorIn(home).list()).servers).toMatchObject([
+    { state: 'disabled', headless: false, warnings: [expect.stringContaining('still asks')] },
+  ]);
+});
+
 test('the strongest enableAllProjectMcpServers wins, and false keeps named approvals', async () => {
   const home = sandbox();
   writeGlobal(home, {}, { enableAllProjectMcpServers: true });
