@@ -19,7 +19,7 @@ export const KNOWN_TOKEN = new RegExp(
 );
 
 const SECRET_WORD =
-  /(?:token|secret|passw(?:or)?d|passphrase|credential|cookie|(?:api|access|private|secret)key)s?\b|\b(?:key|pat|pwd?|pass|auth|authorization|bearer|jwt|sig|signature)$/;
+  /(?:token|secret|passw(?:or)?d|passphrase|credential|cookie|(?:api|access|private|secret) ?key)s?\b|\b(?:key|pat|pwd?|pass|auth|authorization|bearer|jwt|sig|signature)$/;
 /** Names that are about a secret and hold none, such as TOKEN_FILE or MAX_TOKENS. */
 const ABOUT_A_SECRET =
   /\b(?:file|path|dir|url|uri|endpoint|host|name|id|type|mode|method|header|env|var|limit|count|length|ttl|timeout|expiry|enabled|scopes?|store|stdin)$|^(?:max|min|no|use|enable|disable|require|skip|allow)\b|\b(?:public|primary|sort|partition|project|cache) key$/;
@@ -30,6 +30,8 @@ const AUTH_SCHEME = /^(?:Bearer|Basic|Token|Bot|ApiKey) +/i;
 const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{0,200}:)[^\s/]+(?=@)/g;
 const PARAMETER = /(?:^|[?&;#\s])([\w.-]+)=([^&;#\s]+)/g;
 const BEARER = /(?<=\bBearer )[\w.~+/=-]{8,}/g;
+/** Unlike a word, base64 has a capital or a digit past its start. */
+const BASIC = /(?<=\bBasic )(?=.[a-z]*[A-Z\d])[A-Za-z\d+/]{8,}=*/g;
 const HOOK_PATH = /(?<=hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g;
 /** `--token=x`, `TOKEN=x` or `Authorization: x`, as one argument. */
 const NAMED_ARGUMENT = /^(?:--?[\w-]+=(?=[\w-]+[=:]))?([\w.-]+)(?:=|:(?!\/\/) *)(.+)$/s;
@@ -59,7 +61,7 @@ function embeddedIn(key: string, text: string): LiteralSecret[] {
   const parameters = [...text.matchAll(PARAMETER)].flatMap(([, name = '', value = '']) =>
     isSecretName(name) ? [{ value, key, lead: `${name}=` }] : [],
   );
-  const shaped = [URL_PASSWORD, BEARER, HOOK_PATH, KNOWN_TOKEN].flatMap((shape) =>
+  const shaped = [URL_PASSWORD, BEARER, BASIC, HOOK_PATH, KNOWN_TOKEN].flatMap((shape) =>
     [...text.matchAll(shape)].map(({ 0: value, index }) => ({
       value,
       key,

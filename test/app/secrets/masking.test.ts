@@ -19,6 +19,8 @@ test.each([
   ['DATABASE_URL', 'postgres://me:p4ss@db/app'],
   ['CONNECTION', 'Server=db;Password=p4ss;'],
   ['HEADERS', '{"Authorization": "Bearer abcdef123456", "Version": "1"}'],
+  ['API_KEY_PROD', 'abc123'],
+  ['AUTH_HEADER', 'Basic bWU6aHVudGVyMg=='],
 ])('%s=%s is a secret', (key, value) => expect(looksSecret(key, value)).toBe(true));
 
 test.each([
@@ -32,6 +34,8 @@ test.each([
   ['Authorization', 'Bearer ${secret:docs}'],
   ['DATABASE_URL', 'postgres://me@db:5432/app'],
   ['API_KEY', ''],
+  ['API_KEY_HEADER', 'X-Key'],
+  ['TITLE', 'Basic Authentication'],
 ])('%s=%s is none', (key, value) => expect(looksSecret(key, value)).toBe(false));
 
 test('literal secrets are found in flags, headers passed as arguments, and URLs', () => {
