@@ -14,6 +14,7 @@ import { VERSION } from '../../common/version.ts';
 import { releaseEverywhere, type Server } from '../supervisor/server.ts';
 import { forwardOrFail, unknownName } from './forward.ts';
 import type { Listeners } from './listeners.ts';
+import { mend } from './mend.ts';
 import { Resources } from './resources.ts';
 import { type CallServices, callTool } from './tool-calls.ts';
 import type { ItemKind, View } from './view.ts';
@@ -137,7 +138,8 @@ export class ProxyEndpoint implements Endpoint {
     const items = (await this.#view.seatsFor(exchange)).flatMap(
       ({ runner }) => runner.offer?.[kind].listed ?? [],
     );
-    return { [kind]: items.map((item) => ({ ...item.definition, name: this.#view.nameOf(item) })) };
+    if (this.#view.only) return { [kind]: items.map(({ definition }) => definition) };
+    return { [kind]: items.map((item) => ({ ...mend(kind, item.definition), name: item.exposedName })) };
   }
 
   async #forPrompt(

@@ -10,6 +10,7 @@ import type { Runner } from '../supervisor/runner.ts';
 import type { Server } from '../supervisor/server.ts';
 import { readResourceList, RESOURCE_LISTS, type ResourceList } from '../upstream/lists.ts';
 import { connectedInstanceFor, forwardOrFail } from './forward.ts';
+import { mend } from './mend.ts';
 import { ResourceNames } from './resource-names.ts';
 import type { View } from './view.ts';
 
@@ -51,7 +52,7 @@ export class Resources {
         : this.#names.exposeTemplate(server.name, String(item.uriTemplate));
     return {
       [key]: seats.flatMap(({ server }, index) =>
-        (lists[index] ?? []).map((item) => ({ ...item, [field]: expose(server, item) })),
+        (lists[index] ?? []).map((item) => ({ ...mend(key, item), [field]: expose(server, item) })),
       ),
     };
   }

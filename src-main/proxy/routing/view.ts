@@ -58,10 +58,6 @@ export class View {
     );
   }
 
-  nameOf(item: OfferedItem): string {
-    return this.scope.kind === 'server' ? item.definition.name : item.exposedName;
-  }
-
   find(items: OfferedItems | undefined, name: string): OfferedItem | undefined {
     return (this.scope.kind === 'server' ? items?.byName : items?.byExposedName)?.get(name);
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   type Endpoint,
   type Exchange,
+  isObject,
   type JsonObject,
   RPC_CODES,
   RpcError,
@@ -70,7 +71,7 @@ export function createSearchEndpoint(catalog: ToolCatalog): Endpoint {
     const tools = found.map(({ exposedName, definition: { description, inputSchema } }) => ({
       name: exposedName,
       description: typeof description === 'string' ? description : '',
-      inputSchema: inputSchema ?? { type: 'object' },
+      inputSchema: isObject(inputSchema) ? inputSchema : { type: 'object' },
     }));
     const texts = [JSON.stringify({ tools })];
     if (tools.length === 0) {

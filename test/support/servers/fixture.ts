@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export interface FixtureOptions {
   /** Gets a JSON line per event, so that a test can see what really arrived. */
   log?: string;
-  /** A JSON file `{tools, prompts?, instructions?}`, read at every listing. Its tools answer with their name. */
+  /** A JSON file `{tools, prompts?, resources?, instructions?}`, read at every listing. Its tools answer with their name. */
   definitions?: string;
   pageSize?: number;
 }
@@ -98,6 +98,7 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
   const capabilities: Record<string, object> = {
     tools: { listChanged: true },
     ...(defined()?.prompts && { prompts: {} }),
+    ...(defined()?.resources && { resources: {} }),
   };
 
   const methods: Record<string, (params: any, id?: unknown) => unknown> = {
@@ -120,6 +121,7 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
       return { tools: all.slice(Number(cursor), end), ...(end < all.length && { nextCursor: String(end) }) };
     },
     'prompts/list': () => ({ prompts: defined()?.prompts ?? [] }),
+    'resources/list': () => ({ resources: defined()?.resources ?? [] }),
     'prompts/get': ({ name }) => ({ messages: [{ role: 'user', content: { type: 'text', text: name } }] }),
     async 'tools/call'({ name, arguments: args = {}, _meta }) {
       if (!Object.hasOwn(tools, name)) return text(`ran ${name}`);

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { post, serving } from '../support/proxy.ts';
+import { fixtureServer } from '../support/servers/index.ts';
+
+test('one server’s malformed definitions do not cost a strict client the others', async () => {
+  const tools = [
+    { name: 'bare' },
+    { name: 'nulls', description: null, inputSchema: [], outputSchema: null, annotations: { title: null } },
+    { name: 'loose', inputSchema: { properties: { any: true, n: { type: 'number' } }, required: null } },
+  ];
+  const definitions = { tools, prompts: [{ name: 'p', arguments: null }], resources: [{ uri: 'note://1' }] };
+  const { app, connect } = await serving((_log, home) => ({
+    sloppy: fixtureServer([`--definitions=${home.write('sloppy.json', definitions)}`]),
+    good: fixtureServer(),
+  }));
+  await Promise.all([app.waitForState('sloppy', 'connected'), app.waitForState('good', 'connected')]);
+  const { client } = await connect();
+  expect((await client.listTools()).tools.slice(0, 4)).toEqual([
+    { name: 'sloppy__bare', inputSchema: { type: 'object' } },
+    { name: 'sloppy__nulls', inputSchema: { type: 'object' }, annotations: {} },
+    {
+      name: 'sloppy__loose',
+      inputSchema: { type: 'object', properties: { any: {}, n: { type: 'number' } } },
+    },
+    expect.objectContaining({ name: 'good__echo' }),
+  ]);
+  expect((await client.listPrompts()).prompts).toEqual([{ name: 'sloppy__p' }]);
+  expect((await client.listResources()).resources).toMatchObject([{ uri: 'note://1' }]);
+  expect(await (await connect('/mcp/search')).callText('retrieve_tools', { query: 'nulls' })).toContain(
+    'sloppy__nulls',
+  );
+  expect((await post(app, '/mcp/servers/sloppy', { method: 'tools/list' })).result).toEqual({ tools });
+});
