@@ -31,3 +31,16 @@ test('one server’s malformed definitions do not cost a strict client the other
   );
   expect((await post(app, '/mcp/servers/sloppy', { method: 'tools/list' })).result).toEqual({ tools });
 });
+
+test('a server that sends ids back as text is understood', async () => {
+  const { connect } = await serving({ a: fixtureServer(['--mode=text-ids'], { startup_timeout: 10 }) });
+  expect(await (await connect()).callText('a__echo', { message: 'heard' })).toBe('heard');
+});
+
+test('a server that fails to list its prompts still serves its tools, and its log says why', async () => {
+  const { app, connect } = await serving({ a: fixtureServer(['--mode=bad-prompts']) });
+  expect(await (await connect()).callText('a__echo', { message: 'works' })).toBe('works');
+  await expect
+    .poll(async () => (await app.api('server.logs', { name: 'a' })).lines.join())
+    .toContain('no prompt folder');
+});

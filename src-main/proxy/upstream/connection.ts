@@ -146,7 +146,14 @@ export class Connection {
       // As plain JSON, the form in which definitions are hashed and stored.
       return JSON.parse(JSON.stringify(named)) as Definition[];
     };
-    const [tools, prompts] = await Promise.all([read('tools'), read('prompts')]);
+    const withoutPrompts = (error: unknown): Definition[] => {
+      if (!(error instanceof RpcError) || !dialect.description.capabilities.tools) throw error;
+      this.#listener.log(
+        `Its tools are served without its prompts, as listing those failed: ${error.message}`,
+      );
+      return [];
+    };
+    const [tools, prompts] = await Promise.all([read('tools'), read('prompts').catch(withoutPrompts)]);
     if (this.#listChanges !== changesBefore && attempts > 1) return this.list(timeoutMs, attempts - 1);
     if (!this.#isLazy || !dialect.description.capabilities.resources)
       return { ...dialect.description, tools, prompts };

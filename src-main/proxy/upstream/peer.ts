@@ -176,8 +176,9 @@ export class Peer {
     this.heard++;
     const { id, method, params, result } = message;
     if (method === undefined) {
-      const pending = this.#take(id);
-      if (!pending) this.#abandoned.delete(id as number);
+      // Some servers send our number back as text, which the SDK's clients accept.
+      const pending = this.#take(Number(id));
+      if (!pending) this.#abandoned.delete(Number(id));
       else if (result) pending.resolve(result);
       else pending.reject(errorOf(message));
     } else if (isRequest(message)) {
@@ -185,9 +186,10 @@ export class Peer {
     } else if (method === 'notifications/cancelled') {
       this.#withdraw(params?.requestId);
     } else if (method === 'notifications/progress') {
-      const pending = this.#pending.get(params?.progressToken as number);
+      const callId = Number(params?.progressToken);
+      const pending = this.#pending.get(callId);
       if (pending?.progressToken === undefined) return;
-      this.#startClock(params?.progressToken as number, pending);
+      this.#startClock(callId, pending);
       pending.exchange?.notify(method, { ...params, progressToken: pending.progressToken });
     } else {
       this.#listener.notification(method, params);

@@ -3,6 +3,7 @@
 //   --mode=flap         dies after the handshake
 //   --mode=stubborn     outlives its stdin and ignores SIGTERM
 //   --mode=chatty       prints what it receives   --mode=saves  takes a moment to exit
+//   --mode=text-ids     sends ids back as text    --mode=bad-prompts  fails to list its prompts
 //   --mode=conformance  adds what the conformance suite asks for
 //   --mode=conformance-2026  the same for revision 2026-07-28, and speaks no other
 //   --delay=MS  --banner=TEXT  --log=FILE  --definitions=FILE  --page-size=N
@@ -30,6 +31,10 @@ if (mode === 'stubborn') {
 }
 if (mode === 'conformance') (await import('./conformance.ts')).addConformance(fixture);
 if (mode === 'conformance-2026') (await import('./conformance-2026.ts')).addConformance2026(fixture);
+if (mode === 'bad-prompts') {
+  fixture.capabilities.prompts = {};
+  fixture.methods['prompts/list'] = () => Promise.reject(new Error('no prompt folder'));
+}
 if (banner) process.stdout.write(banner);
 if (delay) await sleep(Number(delay));
 
@@ -40,6 +45,7 @@ createInterface({ input: process.stdin })
     if (mode === 'chatty') console.log('Received:', line);
     const message = JSON.parse(line);
     if (mode === 'flap' && message.method === 'initialize') setTimeout(() => process.exit(1), 300);
+    if (mode === 'text-ids' && message.id !== undefined) message.id = String(message.id);
     fixture.receive(message);
   })
   .on('close', async () => {
