@@ -44,3 +44,11 @@ test('a server that fails to list its prompts still serves its tools, and its lo
     .poll(async () => (await app.api('server.logs', { name: 'a' })).lines.join())
     .toContain('no prompt folder');
 });
+
+test('a server that dies with stderr in a legacy code page leaves config.json usable', async () => {
+  const dies = 'process.stderr.write(Buffer.from("pas ex\\x82cutable", "latin1")); process.exit(1)';
+  const { app, entry } = await serving({ a: fixtureServer([], { args: ['-e', dies] }) });
+  await expect.poll(() => entry('a').auto_disable_reason).toMatch(/\npas ex.cutable$/);
+  expect((await app.api('app.status')).problems).toEqual([]);
+  expect(await app.api('server.disable', { name: 'a' })).toMatchObject({ state: 'disabled' });
+});
