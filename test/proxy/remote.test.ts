@@ -100,6 +100,27 @@ test('an outage never counts toward auto-disable, and everything recovers unaide
   expect(events.map(({ type }) => type)).not.toContain('server.auto_disabled');
 });
 
+test.for(['http', 'sse'])(
+  'a Wi-Fi sign-in page in place of an %s server counts only against one that never worked',
+  async (type) => {
+    let isBehindPortal = false;
+    const server = await remote({
+      intercept: (_request, response) =>
+        isBehindPortal && response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Sign in</h1>'),
+    });
+    const entry = at(type === 'sse' ? server.sseUrl : server.url, { type });
+    const { app } = await serving({ known: entry }, { auto_disable_threshold: 1 });
+    await app.waitForState('known', 'connected');
+    isBehindPortal = true;
+    await app.api('server.restart', { name: 'known' });
+    await app.api('server.add', { name: 'mistyped', entry, trust: true });
+    await app.waitForState('mistyped', 'auto_disabled');
+    await app.waitForState('known', 'retrying');
+    isBehindPortal = false;
+    await app.waitForState('known', 'connected');
+  },
+);
+
 test('a server that was auto-disabled during an outage is tried again when the network returns', async () => {
   const server = await remote();
   server.close();

@@ -44,7 +44,8 @@ export class FailureRecord {
     this.#retries = 0;
   }
 
-  noteFailure({ kind }: UpstreamFailure): void {
+  noteFailure({ kind, mayBePortal }: UpstreamFailure, hasConnectedBefore: boolean): void {
+    if (mayBePortal && hasConnectedBefore) return;
     if (!this.#hasStarted && (kind === 'broken' || kind === 'timeout')) this.inARow++;
   }
 

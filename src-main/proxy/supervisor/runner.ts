@@ -283,7 +283,7 @@ export class Runner {
       return;
     }
     this.failure = failure;
-    if (!owner.context.conditions.isUnsettled) this.failures.noteFailure(failure);
+    if (!owner.context.conditions.isUnsettled) this.failures.noteFailure(failure, this.listing !== undefined);
     if (this.failures.inARow >= owner.setting('auto_disable_threshold')) owner.gaveUp(this, failure);
     else this.signal(failure.kind === 'unauthorized' ? 'unauthorized' : 'failed');
   }

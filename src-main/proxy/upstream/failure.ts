@@ -18,16 +18,23 @@ export class UpstreamFailure extends Error {
   readonly kind: FailureKind;
   readonly remedy: string | undefined;
   readonly detail: string;
+  /** A Wi-Fi sign-in page that answers in the server's place fails in this way too. */
+  readonly mayBePortal: boolean;
 
   constructor(
     kind: FailureKind,
     message: string,
-    { remedy, detail = '' }: { remedy?: string; detail?: string } = {},
+    {
+      remedy,
+      detail = '',
+      mayBePortal = false,
+    }: { remedy?: string; detail?: string; mayBePortal?: boolean } = {},
   ) {
     super(message);
     this.kind = kind;
     this.remedy = remedy;
     this.detail = detail;
+    this.mayBePortal = mayBePortal;
   }
 }
 

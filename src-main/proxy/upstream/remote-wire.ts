@@ -21,7 +21,8 @@ export interface Remote {
   fetch: typeof fetch;
 }
 
-const PASSING_STATUSES = new Set([408, 429, 502, 503, 504]);
+/** 511 is a network's sign-in page, and the rest from 520 are Cloudflare's words for 502 and 504. */
+const PASSING_STATUSES = new Set([408, 429, 502, 503, 504, 511, 520, 521, 522, 523, 524, 530]);
 const GOODBYE_MS = 1000;
 const NEWLINE = 0x0a;
 
@@ -37,6 +38,8 @@ function failureOfStatus(status: number, detail: string): UpstreamFailure {
     {
       detail: detail.slice(0, 300),
       remedy: refusedUs ? 'Check the credentials in its "headers".' : undefined,
+      // The legacy transport reports a web page by its status.
+      mayBePortal: status === 200,
     },
   );
 }
@@ -52,6 +55,7 @@ function failureOf(error: unknown): UpstreamFailure {
   if (/CERT|TLS|SSL|VERIFY/.test(code)) {
     return new UpstreamFailure('broken', `Its certificate was refused (${code}).`, {
       remedy: 'Check the URL. For a private authority, set NODE_EXTRA_CA_CERTS.',
+      mayBePortal: true,
     });
   }
   if (error instanceof TypeError || error instanceof SseError) {
@@ -59,6 +63,7 @@ function failureOf(error: unknown): UpstreamFailure {
   }
   return new UpstreamFailure('broken', 'Its answer was not an MCP message.', {
     detail: messageOf(error).slice(0, 300),
+    mayBePortal: true,
   });
 }
 
