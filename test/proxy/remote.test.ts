@@ -157,6 +157,14 @@ test('a wrong URL is a fault of the entry, and says what the server answered', a
   expect((await app.waitForState('a', 'auto_disabled')).reason).toContain('HTTP 404');
 });
 
+test('a header that cannot be sent is named, and its value is not', async () => {
+  const headers = { 'X-Team': 'first\nsecond' };
+  const { app } = await serving({ a: at((await remote()).url, { headers }) }, { auto_disable_threshold: 1 });
+  const { reason } = await app.waitForState('a', 'auto_disabled');
+  expect(reason).toContain('header "X-Team"');
+  expect(reason).not.toContain('second');
+});
+
 test('a stream that drops in the middle of a call fails that call, which is not repeated', async () => {
   const responses: any[] = [];
   const server = await remote({ intercept: (_request, response) => void responses.push(response) });

@@ -39,6 +39,21 @@ export interface ConnectionListener {
   log(line: string): void;
 }
 
+function headersOf(entry: ServerEntry): Record<string, string> {
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(entry.headers ?? {})) {
+    try {
+      headers.append(name, value);
+    } catch {
+      // The cause would repeat the value, which may be a secret.
+      throw new UpstreamFailure('broken', `Its header "${name}" holds a character that HTTP cannot carry.`, {
+        remedy: 'Look for a curly quote, a line break or an invisible character from pasting.',
+      });
+    }
+  }
+  return Object.fromEntries(headers);
+}
+
 /** The transports to try, in order. A URL with no type may still be a legacy SSE server. */
 async function wiresFor(
   name: string,
@@ -57,7 +72,7 @@ async function wiresFor(
   const { openHttpWire, openSseWire } = await import('./remote-wire.ts');
   const remote = {
     url,
-    headers: Object.fromEntries(new Headers(entry.headers)),
+    headers: headersOf(entry),
     fetch: signIn.fetchFor(name, entry),
   };
   const http: OpenWire = (listener) => openHttpWire(remote, listener);
