@@ -118,6 +118,8 @@ test.each([
   [['add', 'x', '--url', 'https://a.test', '--', 'node'], 2, /not both/],
   [['add', 'x', '--url', 'a.test'], 2, /starts with http/],
   [['add', 'x', '--env', 'oops', '--', 'node'], 2, /KEY=VALUE/],
+  [['add', 'x', 'npx', '-y', 'package'], 2, /Put -- before the command/],
+  [['add', 'x', 'https://a.test/mcp'], 2, /after --url/],
   [['enable', 'nobody'], 1, /nobody/],
 ])('server %j fails with its cause', async (words, code, cause) => {
   expect(await home.cli(['server', ...words])).toMatchObject({

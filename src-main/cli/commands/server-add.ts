@@ -43,9 +43,18 @@ function folderFor(words: string[], { cwd, share }: AddOptions): string | undefi
   return namesLocalFile && share !== 'project' ? process.cwd() : undefined;
 }
 
+/** In `add NAME docker run -e A=1 image` we would take `-e` for our own, and save another command than was typed. */
+function assertWhole(words: string[], typed: string[]): void {
+  const dashes = typed.indexOf('--');
+  const rest = typed.filter((_word, at) => at !== dashes);
+  if (!rest.some((_word, start) => words.every((word, offset) => rest[start + offset] === word)))
+    throw wrongUsage('Put -- before the command, so that its options are not taken for ours.');
+}
+
 function localEntry(words: string[], options: AddOptions): ServerEntry {
   const [command, ...args] = words;
   if (command === undefined) throw wrongUsage('A server needs a command or a URL.');
+  if (/^https?:\/\//i.test(command)) throw wrongUsage('An address goes after --url.');
   if (options.header) throw wrongUsage('--header goes with --url.');
   const env = options.env && pairsOf(options.env, /^([^=]+)=(.*)$/s, '--env takes KEY=VALUE.');
   return { type: options.type, command, args, env, cwd: folderFor(words, options) };
@@ -80,6 +89,7 @@ export function addServerAddCommand(server: Command): void {
     .addOption(new Option('--share <scope>', 'who shares one instance').choices(['all', 'project', 'client']))
     .option('--lazy', 'start it at the first call, and stop it when unused')
     .action(async (name: string, words: string[], options: AddOptions) => {
+      assertWhole(words, server.args);
       const { url, share, lazy, trust } = options;
       const entry: ServerEntry = {
         ...(url === undefined ? localEntry(words, options) : remoteEntry(url, words, options)),
