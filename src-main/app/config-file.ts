@@ -1,5 +1,7 @@
+import { type JSONPath, visit } from 'jsonc-parser';
 import { z } from 'zod';
 import { parseJsonc, positionOf } from '../common/jsonc.ts';
+import { positionAt } from '../common/text-file.ts';
 import { type Config, configSchema } from '../contract/config.ts';
 import { GatehouseError } from '../contract/errors.ts';
 
@@ -16,8 +18,32 @@ export function configJsonSchema(): unknown {
   return { ...z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' }), allowTrailingCommas: true };
 }
 
+/** A README's second "mcpServers", pasted below the first, would silently replace it. */
+function refuseRepeats(text: string, file: string): void {
+  const seen = new Map<string, number>();
+  const note = (
+    offset: number,
+    _length: number,
+    _line: number,
+    _column: number,
+    path: () => JSONPath,
+  ): void => {
+    const key = JSON.stringify(path());
+    const first = seen.get(key);
+    seen.set(key, offset);
+    if (first === undefined) return;
+    throw new GatehouseError(
+      'bad_file',
+      `${file} has ${path().join('.')} twice: at ${positionAt(text, first)} and at ${positionAt(text, offset)}.`,
+      'Merge the two, or rename one.',
+    );
+  };
+  visit(text, { onObjectBegin: note, onArrayBegin: note }, { allowTrailingComma: true });
+}
+
 export function parseConfig(text: string, file: string): Config {
   const parsed = configSchema.safeParse(parseJsonc(text, file) ?? {});
+  refuseRepeats(text, file);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 3)

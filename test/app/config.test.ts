@@ -57,6 +57,18 @@ test('a broken edit keeps the last good state, also across a restart, and is nev
     .toMatch(/mcpServers\.a\.args at line 2, column 50/);
 });
 
+test('a second "mcpServers" is reported, and the servers of the first stay', async () => {
+  const home = sandbox();
+  const first = '{\n  "//": "a note", "//": "another",\n  "mcpServers": { "a": { "command": "x" } }';
+  home.writeConfig(`${first}\n}`);
+  const app = await home.serve();
+  home.writeConfig(`${first},\n  "mcpServers": { "b": { "command": "y" } }\n}`);
+  await expect
+    .poll(async () => (await app.api('config.get')).problem?.message)
+    .toMatch(/has mcpServers twice: at line 3, column 17 and at line 4, column 17/);
+  expect(await app.api('server.list')).toMatchObject([{ name: 'a' }]);
+});
+
 const CLEAN = '{\n  // Café\n  "groups": { "équipe 日本": [] },\n  "call_timeout": 5\n}\n';
 
 test.for<[string, Buffer]>([
