@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { connectStdio } from '../support/mcp-client.ts';
 import { isAlive } from '../support/processes.ts';
@@ -144,4 +145,19 @@ test('a server that belongs to one project is kept from the others on /mcp', asy
   expect(await inside.toolNames()).toContain('db__echo');
   expect(await outside.toolNames()).toEqual([]);
   await expect(outside.call('db__echo')).rejects.toThrow(/no tool/);
+});
+
+test('a client known only by its roots neither finds nor calls another project’s server', async () => {
+  const { home, connect } = await serving((_log, { project }) => ({ db: fixtureServer([], { project }) }));
+  const from = (folder: string, route: string) =>
+    connect(route, {
+      capabilities: { roots: {} },
+      answer: () => ({ roots: [{ uri: pathToFileURL(folder).href }] }),
+    });
+  const search = async (folder: string) =>
+    (await from(folder, '/mcp/search')).callText('retrieve_tools', { query: 'echo' });
+  expect(await search(home.project)).toContain('db__echo');
+  expect(await search(home.home)).not.toContain('db__echo');
+  expect(await (await from(home.project, '/mcp')).callText('db__echo', { message: 'ours' })).toBe('ours');
+  await expect((await from(home.home, '/mcp')).call('db__echo')).rejects.toThrow(/no tool/);
 });

@@ -10,6 +10,7 @@ import {
   RPC_CODES,
   RpcError,
 } from '../../common/mcp.ts';
+import { locate } from '../../common/roots.ts';
 import { VERSION } from '../../common/version.ts';
 import { releaseEverywhere, type Server } from '../supervisor/server.ts';
 import { forwardOrFail, unknownName } from './forward.ts';
@@ -126,6 +127,11 @@ export class ProxyEndpoint implements Endpoint {
 
   async #callTool(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const server = this.#serverOf('tools', params.name, exchange);
+    // A client may call without listing, as through search or after a restart, and so may not be located yet.
+    if (server.entry.project !== undefined && !this.#view.only) {
+      await locate(exchange);
+      if (!this.#view.shows(server, exchange.client)) throw unknownName('tool', String(params.name));
+    }
     return this.#resources.exposeLinks(
       server,
       await callTool(this.#services, this.#view, server, params, exchange),

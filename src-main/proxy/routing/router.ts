@@ -1,4 +1,4 @@
-import type { Client } from '../../common/mcp.ts';
+import type { Client, Exchange } from '../../common/mcp.ts';
 import { own } from '../../common/own.ts';
 import type { CatalogTool, ToolCatalog } from '../../common/ports.ts';
 import { GatehouseError } from '../../contract/errors.ts';
@@ -11,7 +11,7 @@ import { View } from './view.ts';
 
 export interface Router {
   endpointAt: (path: string) => ProxyEndpoint;
-  catalog: ToolCatalog;
+  catalog: ToolCatalog & { locate(exchange: Exchange): Promise<void> };
 }
 
 export function createRouter(supervisor: Supervisor, listeners: Listeners, services: CallServices): Router {
@@ -56,6 +56,7 @@ export function createRouter(supervisor: Supervisor, listeners: Listeners, servi
   return {
     endpointAt,
     catalog: {
+      locate: (exchange) => everything.locate(exchange),
       list: listCatalog,
       call: (params, exchange) => endpointAt('/mcp').handle('tools/call', params, exchange),
       needsSession: () => endpointAt('/mcp').needsSession(),

@@ -75,8 +75,13 @@ export class View {
     );
   }
 
-  async seatsFor(exchange: Exchange): Promise<Seat[]> {
+  /** Asks for the client's project, if what it gets here depends on that. */
+  async locate(exchange: Exchange): Promise<void> {
     if (this.servers.some(({ entry }) => entry.share === 'project' || entry.project)) await locate(exchange);
+  }
+
+  async seatsFor(exchange: Exchange): Promise<Seat[]> {
+    await this.locate(exchange);
     // An instance made for a client that has left would never be released.
     return exchange.signal.aborted ? [] : this.seats(exchange.client);
   }

@@ -8,8 +8,8 @@ import {
   RpcError,
   toolError,
 } from '../../common/mcp.ts';
-import type { ToolCatalog } from '../../common/ports.ts';
 import { VERSION } from '../../common/version.ts';
+import type { Router } from '../routing/router.ts';
 
 const MAX_RESULTS = 50;
 
@@ -62,11 +62,15 @@ function badArguments({ issues }: z.ZodError): JsonObject {
 }
 
 /** Not an SDK server, which would validate and reshape the results that `call_tool` must pass on unchanged. */
-export function createSearchEndpoint(catalog: ToolCatalog): Endpoint {
-  async function retrieveTools(params: JsonObject, { client }: Exchange): Promise<JsonObject> {
+export function createSearchEndpoint(catalog: Router['catalog']): Endpoint {
+  async function retrieveTools(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const input = retrieveInput.safeParse(params.arguments ?? {});
     if (!input.success) return badArguments(input.error);
-    const [usable, { searchTools }] = await Promise.all([catalog.list(client), import('./search.ts')]);
+    await catalog.locate(exchange);
+    const [usable, { searchTools }] = await Promise.all([
+      catalog.list(exchange.client),
+      import('./search.ts'),
+    ]);
     const found = await searchTools(usable, input.data.query, Math.min(input.data.limit, MAX_RESULTS));
     const tools = found.map(({ exposedName, definition: { description, inputSchema } }) => ({
       name: exposedName,
