@@ -4,6 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runClaude } from '../support/claude-code.ts';
 import { BIN, createHome } from '../support/home.ts';
+import { connectHttp } from '../support/mcp-client.ts';
 import { useTool } from '../support/mock-anthropic.ts';
 import { post } from '../support/proxy.ts';
 import { loggedEvents } from '../support/servers/events.ts';
@@ -76,7 +77,7 @@ async function connect(kind: string, server: string) {
   const toolNames = async () => (await client.listTools()).tools.map(({ name }) => name);
   const call = async (name: string, args = {}, options = {}) =>
     (await client.callTool({ name, arguments: args }, options)).content[0]['text'];
-  return { changes, toolNames, call };
+  return { client, changes, toolNames, call };
 }
 
 test.for(PAIRINGS)('a client of $client and a server of $upstream', async ({ client, name }) => {
@@ -122,6 +123,16 @@ describe('revision 2026-07-28', () => {
     });
     expect((await call('s0__elicit', retry)).error.code).toBe(-32602);
     expect(loggedEvents(logOf('s0'), 'tools/call')).toHaveLength(callsBefore + 1);
+  });
+
+  test('output that is no object reaches a new client as it is, and an older one as text', async () => {
+    const { client } = await connect('2026 over HTTP', 's1');
+    expect((await client.callTool({ name: 'primes', arguments: {} })).structuredContent).toEqual([2, 3]);
+    const older = await connectHttp(home, app, '/mcp/servers/s1');
+    expect(await older.toolNames()).toContain('primes');
+    expect(JSON.parse(await older.callText('primes'))).toEqual([2, 3]);
+    const bare = { result: { content: [], structuredContent: 5 } };
+    expect(await (await connectHttp(home, app)).callText('s3__reply', bare)).toBe('5');
   });
 
   test('real Claude Code speaks it to us, and reaches a server that speaks nothing else', async () => {

@@ -10,6 +10,7 @@ import {
   RpcError,
 } from '../../common/mcp.ts';
 import { META } from '../../common/revisions.ts';
+import { forOlderClient } from './older-output.ts';
 import { SessionRevision } from './session-revision.ts';
 import { StatelessRevision } from './stateless-revision.ts';
 
@@ -87,7 +88,8 @@ export class Session {
     let response: Message;
     try {
       const revision = stateless ? (this.#stateless ??= new StatelessRevision(this)) : this.withSession;
-      response = { jsonrpc: '2.0', id, result: await revision.answer(open) };
+      const result = await revision.answer(open);
+      response = { jsonrpc: '2.0', id, result: stateless ? result : forOlderClient(request.method, result) };
     } catch (error) {
       response = errorResponse(id, error);
     }

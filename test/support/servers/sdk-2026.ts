@@ -33,6 +33,11 @@ function createSdkServer(logFile: string, announce?: () => void) {
     log('notifications/cancelled');
     return text('cancelled');
   });
+  const outputSchema = fromJsonSchema<any>({ type: 'array' });
+  server.registerTool('primes', { ...anything, outputSchema }, () => ({
+    content: [],
+    structuredContent: [2, 3],
+  }));
   const spare = server.registerTool('spare', anything, () => text('spare'));
   if (shrunk.has(logFile)) spare.remove();
   server.registerTool('shrink', anything, () => {
