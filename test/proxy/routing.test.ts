@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { connectHttp } from '../support/mcp-client.ts';
 import { post, serving, toolCall } from '../support/proxy.ts';
-import { fixtureServer } from '../support/servers/index.ts';
+import { fixtureServer, officialServer } from '../support/servers/index.ts';
 
 const MIB = 2 ** 20;
 const withTools = (home, file: string, tools: object[]) => `--definitions=${home.write(file, { tools })}`;
@@ -260,4 +260,19 @@ test('a question that one client leaves open does not suspend another’s timeou
   expect(await (await connect()).callText('a__hang')).toContain('timed out');
   answered.resolve({ action: 'decline' });
   expect(await thinking).toContain('decline');
+});
+
+test('a link in one server’s result does not take over a URI of another’s template', async () => {
+  const { app, connect } = await serving({
+    a: officialServer('everything'),
+    b: officialServer('everything'),
+  });
+  await Promise.all([app.waitForState('a', 'connected'), app.waitForState('b', 'connected')]);
+  const { client, call } = await connect();
+  await client.listResourceTemplates();
+  const linkFrom = async (server: string) =>
+    (await call(`${server}__get-resource-links`, { count: 1 })).content.find(({ uri }) => uri).uri;
+  const [second, first] = [await linkFrom('b'), await linkFrom('a')];
+  expect(second).toBe(`gatehouse://b/${first}`);
+  expect((await client.readResource({ uri: second })).contents[0].uri).toBe(second);
 });

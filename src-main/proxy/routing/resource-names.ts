@@ -21,6 +21,12 @@ export class ResourceNames {
     return this.#claim(this.#owners, uri, server) ? uri : qualified(server, uri);
   }
 
+  /** A link must not take a URI that another server's template covers. */
+  exposeLink(server: string, uri: string): string {
+    const owner = this.resolve(uri)?.server ?? server;
+    return owner === server ? this.expose(server, uri) : qualified(server, uri);
+  }
+
   exposeTemplate(server: string, template: string): string {
     return this.#claim(this.#templateOwners, stemOf(template), server)
       ? template

@@ -95,7 +95,7 @@ export class Resources {
     for (const block of result.content) {
       const link = objectOr(block);
       if (link.type === 'resource_link' && typeof link.uri === 'string')
-        link.uri = this.#names.expose(server.name, link.uri);
+        link.uri = this.#names.exposeLink(server.name, link.uri);
     }
     return result;
   }
