@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { own } from '../common/own.ts';
-import { GatehouseError } from '../contract/errors.ts';
 import { DONE, type Handlers } from '../contract/operation.ts';
 import type { Group, serverOperations } from '../contract/servers.ts';
 import { disableServers, enableServers } from './supervisor/modes.ts';
@@ -33,30 +32,23 @@ export function groupHandlers(supervisor: Supervisor): GroupHandlers {
   const { context } = supervisor;
   const { config, events } = context;
 
-  function namesIn(name: string): string[] {
-    const members = own(config.current.groups, name);
-    if (!members)
-      throw new GatehouseError('not_found', `There is no group "${name}".`, 'See "gatehouse group list".');
-    return members;
-  }
-
-  function membersOf(name: string): Server[] {
-    return namesIn(name).flatMap((member) => supervisor.find(member) ?? []);
+  function serversIn(name: string): Server[] {
+    return supervisor.membersOf(name).flatMap((member) => supervisor.find(member) ?? []);
   }
 
   function describe(name: string): Group {
-    const members = membersOf(name);
+    const members = serversIn(name);
     const isOn = ({ main: { state } }: Server): boolean => state !== 'disabled' && state !== 'auto_disabled';
     return {
       name,
       servers: members.map((server) => server.name),
-      unknown: namesIn(name).filter((member) => !supervisor.find(member)),
+      unknown: supervisor.membersOf(name).filter((member) => !supervisor.find(member)),
       enabled: members.some(isOn),
     };
   }
 
   async function switchGroup(name: string, enabled: boolean): Promise<Group> {
-    await (enabled ? enableServers : disableServers)(membersOf(name), context);
+    await (enabled ? enableServers : disableServers)(serversIn(name), context);
     events.emit({ type: enabled ? 'group.enabled' : 'group.disabled', name });
     return describe(name);
   }
@@ -69,7 +61,7 @@ export function groupHandlers(supervisor: Supervisor): GroupHandlers {
       return describe(name);
     },
     'group.remove': async ({ name }) => {
-      namesIn(name);
+      supervisor.membersOf(name);
       await config.edit(() => [{ path: ['groups', name] }]);
       return DONE;
     },

@@ -42,6 +42,7 @@ test('a broken edit keeps the last good state, also across a restart, and is nev
     .poll(async () => (await current()).problem?.message)
     .toMatch(/comma expected at line 3, column 3/);
   expect((await home.cli(['server', 'list'])).stderr).toContain('line 3, column 3');
+  expect((await home.cli(['server', 'enable', 'new'])).stderr).toMatch(/no server "new".*line 3, column 3/s);
   await app.stop();
   expect((await home.cli(['group', 'list'])).stderr).toContain('line 3, column 3');
   app = await home.serve();

@@ -1,5 +1,4 @@
 import type { Client, Exchange } from '../../common/mcp.ts';
-import { own } from '../../common/own.ts';
 import type { CatalogTool, ToolCatalog } from '../../common/ports.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { Supervisor } from '../supervisor/supervisor.ts';
@@ -26,13 +25,7 @@ export function createRouter(supervisor: Supervisor, listeners: Listeners, servi
         'Use /mcp, /mcp/servers/NAME or /mcp/groups/NAME.',
       );
     if (scope.kind === 'server') supervisor.get(scope.name);
-    if (scope.kind === 'group' && !own(supervisor.context.config.current.groups, scope.name)) {
-      throw new GatehouseError(
-        'not_found',
-        `There is no group "${scope.name}".`,
-        'See "gatehouse group list".',
-      );
-    }
+    if (scope.kind === 'group') supervisor.membersOf(scope.name);
     const endpoint =
       endpoints.get(path) ?? new ProxyEndpoint(new View(scope, supervisor), listeners, services);
     endpoints.set(path, endpoint);

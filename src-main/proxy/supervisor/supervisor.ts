@@ -54,7 +54,14 @@ export class Supervisor implements Lifecycle {
   get(name: string): Server {
     const server = this.find(name);
     if (server) return server;
-    throw new GatehouseError('not_found', `There is no server "${name}".`, 'See "gatehouse server list".');
+    throw this.#notFound('server', name);
+  }
+
+  /** As config.json lists them, so some may name no server. */
+  membersOf(group: string): string[] {
+    const members = own(this.context.config.current.groups, group);
+    if (members) return members;
+    throw this.#notFound('group', group);
   }
 
   withPrefix(prefix: string): Server[] {
@@ -73,6 +80,13 @@ export class Supervisor implements Lifecycle {
     this.context.conditions.stop();
     await Promise.all([...this.#leaving, ...this.#servers.values().map((server) => server.dispose())]);
     await this.#failedLog.close();
+  }
+
+  /** It may well be in an edit of config.json that could not be read. */
+  #notFound(kind: 'server' | 'group', name: string): GatehouseError {
+    const { problem } = this.context.config;
+    const remedy = problem ? `${problem.message} ${problem.remedy}` : `See "gatehouse ${kind} list".`;
+    return new GatehouseError('not_found', `There is no ${kind} "${name}".`, remedy);
   }
 
   /** The command line asks about servers without ever starting them. */
