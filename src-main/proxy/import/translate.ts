@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { isObject, type JsonObject } from '../../common/mcp.ts';
 import { isWebAddress } from '../../common/web-address.ts';
 import {
@@ -41,6 +42,11 @@ function modeOf(found: FoundServer, definition: JsonObject): StartupMode | undef
   return mode === 'lazy_loading' ? mode : undefined;
 }
 
+/** A `cwd` that starts with `~` or a variable is only known at launch. */
+function folderIn(project: string, cwd = '.'): string {
+  return /^[~$]/.test(cwd) ? cwd : path.resolve(project, cwd);
+}
+
 export function translate(found: FoundServer, userHome: string): Translation | { problem: string } {
   const { definition, project } = found;
   if (!isObject(definition))
@@ -56,8 +62,8 @@ export function translate(found: FoundServer, userHome: string): Translation | {
     };
   const parsed = serverEntrySchema.safeParse(variables.value);
   if (!parsed.success) {
-    const faults = parsed.error.issues.map(({ path, message }) =>
-      [path.join('.'), message].filter(Boolean).join(': '),
+    const faults = parsed.error.issues.map((issue) =>
+      [issue.path.join('.'), issue.message].filter(Boolean).join(': '),
     );
     return { problem: `${faults.join('; ')}.` };
   }
@@ -71,7 +77,7 @@ export function translate(found: FoundServer, userHome: string): Translation | {
     entry: {
       ...entry,
       // Clients start a project's servers in its folder, and relative paths count on that.
-      ...(project !== null && entry.command !== undefined && { cwd: entry.cwd ?? project }),
+      ...(project !== null && entry.command !== undefined && { cwd: folderIn(project, entry.cwd) }),
       ...(variables.followsProject && { share: 'project' }),
       ...(mode && { startup_mode: mode }),
       ...(mode === 'auto_disabled' && {

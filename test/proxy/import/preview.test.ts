@@ -63,6 +63,13 @@ describe('formats', () => {
     });
   });
 
+  test('a relative cwd in a project’s file is taken from that project', async () => {
+    const candidates = await fromFile('project/.vscode/mcp.json', {
+      servers: { near: { command: 'a', cwd: 'tools' }, far: { command: 'b', cwd: '${env:TOOLS}' } },
+    });
+    expect(candidates.map(({ entry }) => entry.cwd)).toEqual([path.join(home.project, 'tools'), '${TOOLS}']);
+  });
+
   const vsCode = {
     inputs: [
       { id: 'api-key', type: 'promptString', password: true },
