@@ -195,6 +195,13 @@ test('a server that is only busy is left alone, and its status says so', async (
   await expect.poll(async () => (await app.server('a')).level).toBe('ok');
 });
 
+test('a server that announces a change and then works for over half a minute is left alone', async () => {
+  const client = await (await serving({ a: fixtureServer() })).connect();
+  const pid = await client.callText('a__pid');
+  expect(await client.call('a__block', { ms: 31_000, announce: true })).not.toHaveProperty('isError');
+  expect(await client.callText('a__pid')).toBe(pid);
+});
+
 test('editing config.json by hand adds, restarts and removes servers', async () => {
   const { home, app, connect } = await serving({ a: fixtureServer(), b: fixtureServer() });
   const [a, b] = [await app.waitForState('a', 'connected'), await app.waitForState('b', 'connected')];

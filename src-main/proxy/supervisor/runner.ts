@@ -265,7 +265,9 @@ export class Runner {
   }
 
   async #relist(connection: Connection): Promise<void> {
-    const listing = await connection.list(RELIST_TIMEOUT_MS);
+    // It may be busy with a call until that times out.
+    const callMs = connection.peer?.exchanges().length ? this.#owner.setting('call_timeout') * 1000 : 0;
+    const listing = await connection.list(RELIST_TIMEOUT_MS + callMs);
     if (connection === this.#connection) this.#owner.listed(this, listing);
   }
 

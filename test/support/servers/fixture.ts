@@ -64,7 +64,10 @@ export function createFixture(write: (message: any) => void, options: FixtureOpt
       notify('notifications/tools/list_changed');
       return text('shrunk');
     },
-    block: ({ ms }) => text(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)),
+    block({ ms, announce }) {
+      if (announce) notify('notifications/tools/list_changed');
+      return text(Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms));
+    },
     grandchild({ detached = false }) {
       const stubborn = 'process.on("SIGTERM", () => {}); console.log("up"); setTimeout(() => {}, 90000)';
       const child = spawn(process.execPath, ['-e', stubborn], {
