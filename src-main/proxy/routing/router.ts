@@ -1,4 +1,4 @@
-import type { Client, Exchange } from '../../common/mcp.ts';
+import type { Client } from '../../common/mcp.ts';
 import type { CatalogTool, ToolCatalog } from '../../common/ports.ts';
 import { GatehouseError } from '../../contract/errors.ts';
 import type { Supervisor } from '../supervisor/supervisor.ts';
@@ -10,7 +10,7 @@ import { View } from './view.ts';
 
 export interface Router {
   endpointAt: (path: string) => ProxyEndpoint;
-  catalog: ToolCatalog & { locate(exchange: Exchange): Promise<void> };
+  catalog: ToolCatalog;
 }
 
 export function createRouter(supervisor: Supervisor, listeners: Listeners, services: CallServices): Router {

@@ -8,8 +8,8 @@ import {
   RpcError,
   toolError,
 } from '../../common/mcp.ts';
+import type { ToolCatalog } from '../../common/ports.ts';
 import { VERSION } from '../../common/version.ts';
-import type { Router } from '../routing/router.ts';
 
 const MAX_RESULTS = 50;
 
@@ -62,7 +62,7 @@ function badArguments({ issues }: z.ZodError): JsonObject {
 }
 
 /** Not an SDK server, which would validate and reshape the results that `call_tool` must pass on unchanged. */
-export function createSearchEndpoint(catalog: Router['catalog']): Endpoint {
+export function createSearchEndpoint(catalog: ToolCatalog): Endpoint {
   async function retrieveTools(params: JsonObject, exchange: Exchange): Promise<JsonObject> {
     const input = retrieveInput.safeParse(params.arguments ?? {});
     if (!input.success) return badArguments(input.error);
