@@ -174,6 +174,34 @@ test('a lazy server lists its remembered tools, starts on the first call and sto
   await expect.poll(() => isAlive(logged('start')[1].pid)).toBe(false);
 });
 
+test.for([
+  ['input', 'read -r line; exec <&-'],
+  ['output', 'exec >&-'],
+])('a server that closes its %s and lives on is not waited for', async ([pipe, closing]) => {
+  const answer = JSON.stringify({
+    jsonrpc: '2.0',
+    id: 1,
+    result: { protocolVersion: '2025-06-18', capabilities: { tools: {} } },
+  });
+  const args = ['-c', `${closing}; echo '${answer}'; exec sleep 60`];
+  const { app } = await serving(
+    { a: { command: 'sh', args, startup_mode: 'active' } },
+    { auto_disable_threshold: 1 },
+  );
+  expect((await app.waitForState('a', 'auto_disabled')).reason).toContain(`closed its ${pipe}`);
+});
+
+test('a server that announces a change after every listing is listed at a bounded rate', async () => {
+  const { logged, connect } = await serving((log) => ({ a: fixtureServer([log, '--mode=restless']) }));
+  const client = await connect();
+  await client.call('a__pid');
+  const [began, before] = [performance.now(), logged('tools/list').length];
+  expect(await client.callText('a__slow', { steps: 1, ms: 1000 })).toBe('done ');
+  const listings = logged('tools/list').length - before;
+  // Each reading is up to three listings, and readings are 100 ms apart.
+  expect(listings).toBeLessThanOrEqual(3 * (2 + (performance.now() - began) / 100));
+});
+
 test('a frozen server fails its calls with the reason and is restarted', async () => {
   const { app, connect } = await serving({ a: fixtureServer() }, { health_check_interval: 1 });
   const client = await connect();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type CancelSignal, whenCancelled } from '../../common/cancellation.ts';
 import { type Client, type Definition, type Exchange, type JsonObject } from '../../common/mcp.ts';
 import type { ServerEntry } from '../../contract/server-entry.ts';
@@ -18,6 +19,8 @@ import { Subscriptions } from './subscriptions.ts';
 /** A call waits for a restart that is due this soon, and is refused otherwise. */
 const WORTH_WAITING_MS = 3000;
 const RELIST_TIMEOUT_MS = 30_000;
+/** Some servers announce a change after every listing. */
+const RELIST_SPACING_MS = 100;
 /** Requests already on their way to a lost session need this long to hear that they did not run. */
 const DRAIN_MS = 5000;
 
@@ -57,6 +60,7 @@ export class Runner {
   #timers: NodeJS.Timeout[] = [];
   #health: HealthCheck | undefined;
   #relisting: Promise<void> | undefined;
+  #relistedAt = -Infinity;
   #entered = Promise.withResolvers<undefined>();
 
   constructor(owner: RunnerOwner, origin: Origin) {
@@ -265,9 +269,11 @@ export class Runner {
   }
 
   async #relist(connection: Connection): Promise<void> {
+    if (performance.now() - this.#relistedAt < RELIST_SPACING_MS) await sleep(RELIST_SPACING_MS);
     // It may be busy with a call until that times out.
     const callMs = connection.peer?.exchanges().length ? this.#owner.setting('call_timeout') * 1000 : 0;
     const listing = await connection.list(RELIST_TIMEOUT_MS + callMs);
+    this.#relistedAt = performance.now();
     if (connection === this.#connection) this.#owner.listed(this, listing);
   }
 

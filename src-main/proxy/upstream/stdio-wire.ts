@@ -15,6 +15,8 @@ const LONG_LOG_LINE_BYTES = 64 * 1024;
 const MAX_BANNER_BRACES = 16;
 /** A descendant may keep the pipes open, so we wait only this long for the last output. */
 const LAST_OUTPUT_MS = 100;
+/** A closed pipe mostly means that an exit is coming, which tells more. */
+const EXIT_WAIT_MS = 2000;
 
 /** A server that prints what it receives would otherwise seem to ask these of us. */
 const OUR_METHODS = /^(?:initialize$|(?:tools|prompts|resources|completion|logging|server|subscriptions)\/)/;
@@ -123,7 +125,14 @@ export function openStdioWire(launch: Launch, listener: WireListener, log: (line
     const timer = setTimeout(report, LAST_OUTPUT_MS);
     child.on('close', report);
   });
+  const lostPipe = (which: string): void => {
+    const report = (): void =>
+      listener.closed(new UpstreamFailure('broken', `It closed its ${which}.`, { detail: tail.join('\n') }));
+    setTimeout(report, EXIT_WAIT_MS).unref();
+  };
   if (child.pid !== undefined) {
+    child.stdin.once('error', () => lostPipe('input'));
+    child.stdout.once('end', () => lostPipe('output'));
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => {
       stderr.push(chunk);

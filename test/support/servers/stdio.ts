@@ -4,6 +4,7 @@
 //   --mode=stubborn     outlives its stdin and ignores SIGTERM
 //   --mode=chatty       prints what it receives   --mode=saves  takes a moment to exit
 //   --mode=text-ids     sends ids back as text    --mode=bad-prompts  fails to list its prompts
+//   --mode=restless     announces a change after every listing
 //   --mode=conformance  adds what the conformance suite asks for
 //   --mode=conformance-2026  the same for revision 2026-07-28, and speaks no other
 //   --delay=MS  --banner=TEXT  --log=FILE  --definitions=FILE  --page-size=N
@@ -46,6 +47,8 @@ createInterface({ input: process.stdin })
     const message = JSON.parse(line);
     if (mode === 'flap' && message.method === 'initialize') setTimeout(() => process.exit(1), 300);
     if (mode === 'text-ids' && message.id !== undefined) message.id = String(message.id);
+    if (mode === 'restless' && message.method === 'tools/list')
+      setTimeout(() => fixture.notify('notifications/tools/list_changed'), 2);
     fixture.receive(message);
   })
   .on('close', async () => {
