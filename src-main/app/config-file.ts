@@ -45,11 +45,10 @@ export function parseConfig(text: string, file: string): Config {
   const parsed = configSchema.safeParse(parseJsonc(text, file) ?? {});
   refuseRepeats(text, file);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues
-    .slice(0, 3)
-    .map(
-      ({ path, message }) => `${path.join('.') || 'the top level'} at ${positionOf(text, path)}: ${message}`,
-    );
+  const faults = parsed.error.issues.slice(0, 3).map((issue) => {
+    const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
+    return `${issue.path.join('.') || 'the top level'} at ${positionOf(text, issue.path)}: ${message}`;
+  });
   throw new GatehouseError(
     'bad_file',
     `${file} has a wrong value. ${faults.join('; ')}.`,

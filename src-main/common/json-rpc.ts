@@ -28,7 +28,7 @@ function keepLongIntegers(_key: string, value: unknown, context?: { source?: str
   return (JSON as JSON & { rawJSON(text?: string): unknown }).rawJSON(context?.source);
 }
 
-function nestsTooDeep(value: object, depth: number): boolean {
+export function nestsTooDeep(value: object, depth: number): boolean {
   if (depth > MAX_NESTING) return true;
   for (const inner of Array.isArray(value) ? value : Object.values(value)) {
     if (typeof inner === 'object' && inner !== null && nestsTooDeep(inner as object, depth + 1)) return true;

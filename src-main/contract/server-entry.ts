@@ -28,7 +28,7 @@ export const supervisionSchemas = {
 };
 
 // READMEs often write a port or a flag without quotes.
-const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'Expected text in quotes');
 
 export const serverEntrySchema = z
   .looseObject({

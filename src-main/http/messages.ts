@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { MAX_MESSAGE_BYTES, MAX_UNREAD_BYTES } from '../common/limits.ts';
+import { nestsTooDeep } from '../common/json-rpc.ts';
+import { MAX_MESSAGE_BYTES, MAX_NESTING, MAX_UNREAD_BYTES } from '../common/limits.ts';
 import { type ErrorCode, type Failure, GatehouseError, messageOf } from '../contract/errors.ts';
 
 const STATUS: Partial<Record<ErrorCode, number>> = {
@@ -43,9 +44,11 @@ export function readBody(request: IncomingMessage): Promise<string> {
 }
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const body = await readBody(request);
+  // Trimming takes off the BOM of a file that PowerShell sends.
+  const body = (await readBody(request)).trim();
+  let value: unknown;
   try {
-    return body === '' ? {} : JSON.parse(body);
+    value = body === '' ? {} : JSON.parse(body);
   } catch (error) {
     throw new GatehouseError(
       'invalid_input',
@@ -53,6 +56,12 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
       'Send one JSON object.',
     );
   }
+  if (!nestsTooDeep([value], 0)) return value;
+  throw new GatehouseError(
+    'invalid_input',
+    `The body nests more than ${MAX_NESTING} levels deep.`,
+    'Flatten it.',
+  );
 }
 
 const SHORT_BODY = 16_384;

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { parseConfig } from '../../src-main/app/config-file.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('a first start makes a private home with a config and its schema', async () => {
@@ -100,5 +101,29 @@ test('config.json in a legacy code page is refused with the place and the fix', 
       message: expect.stringContaining('not UTF-8 text (line 2, column 16)'),
       remedy: expect.stringContaining('Save it as UTF-8'),
     },
+  ]);
+});
+
+test.for([
+  [{ a: { command: 'x', env: { PORT: null } } }, /env\.PORT at line 1, .*text in quotes/],
+  [{ '': { command: 'x' } }, /name cannot be empty/],
+] as const)('the fault in %j is named', ([mcpServers, cause]) => {
+  expect(() => parseConfig(JSON.stringify({ mcpServers }), 'config.json')).toThrow(cause);
+});
+
+test('the API takes a body with a BOM, and refuses one that nests too deep', async () => {
+  const { url, adminToken } = await sandbox().serve();
+  const headers = { authorization: `Bearer ${adminToken}` };
+  const set = (value: string, start = '') =>
+    fetch(`${url}/api/config.set`, {
+      method: 'POST',
+      headers,
+      body: `${start}{"changes": [{"path": ["note"], "value": ${value}}]}`,
+    });
+  expect((await set('1', '\uFEFF')).status).toBe(200);
+  const deep = await set('['.repeat(20_000) + ']'.repeat(20_000));
+  expect([deep.status, (await deep.json()).error.message]).toEqual([
+    400,
+    expect.stringContaining('500 levels'),
   ]);
 });
