@@ -1,3 +1,5 @@
+import { BusyMap } from './busy-map.ts';
+
 const TICK_MS = 100;
 
 export interface Deadline {
@@ -7,19 +9,20 @@ export interface Deadline {
 }
 
 /** Deadlines that nearly never pass share one coarse timer: one each would cost a tenth of a call. */
-const pending = new Set<Deadline>();
+const pending = new BusyMap<Deadline, true>();
 let ticker: NodeJS.Timeout | undefined;
 
 function tick(): void {
   const now = performance.now();
-  for (const deadline of pending) if (deadline.at <= now && pending.delete(deadline)) deadline.expire();
-  if (pending.size === 0) ticker = undefined;
+  for (const deadline of pending.current.keys())
+    if (deadline.at <= now && pending.delete(deadline)) deadline.expire();
+  if (pending.current.size === 0) ticker = undefined;
   else ticker?.refresh();
 }
 
 export function setDeadline(ms: number, expire: () => void): Deadline {
   const deadline = { at: performance.now() + ms, expire };
-  pending.add(deadline);
+  pending.set(deadline, true);
   ticker ??= setTimeout(tick, TICK_MS).unref();
   return deadline;
 }

@@ -1,3 +1,4 @@
+import { BusyMap } from '../../common/busy-map.ts';
 import { Cancellation, type CancelSignal } from '../../common/cancellation.ts';
 import { errorOf, errorResponse, type Message, type Request, type RequestId } from '../../common/json-rpc.ts';
 import { MAX_OPEN_REQUESTS, MAX_OPEN_REQUESTS_PER_CLIENT } from '../../common/limits.ts';
@@ -44,7 +45,7 @@ export class Session {
   isClosed = false;
   /** It began before a restart, so any list may have changed since. */
   isResumed = false;
-  readonly #open = new Map<RequestId, Cancellation>();
+  readonly #open = new BusyMap<RequestId, Cancellation>();
   readonly #questions = new Map<unknown, PromiseWithResolvers<JsonObject>>();
   #withSession: SessionRevision | undefined;
   #stateless: StatelessRevision | undefined;
@@ -56,7 +57,7 @@ export class Session {
   }
 
   get isBusy(): boolean {
-    return this.#open.size > 0;
+    return this.#open.current.size > 0;
   }
 
   get withSession(): SessionRevision {
@@ -99,7 +100,7 @@ export class Session {
   }
 
   cancel(id: RequestId): void {
-    this.#open.get(id)?.abort();
+    this.#open.current.get(id)?.abort();
   }
 
   /** Sends the client a request of ours by way of `send`, and waits for its response. Any of `signals` takes it back. */
@@ -129,7 +130,7 @@ export class Session {
 
   close(): void {
     this.isClosed = true;
-    for (const cancellation of this.#open.values()) cancellation.abort();
+    for (const cancellation of this.#open.current.values()) cancellation.abort();
     for (const question of this.#questions.values())
       question.reject(new RpcError(RPC_CODES.internal, 'The client has left.'));
     this.#withSession?.close();
@@ -138,8 +139,8 @@ export class Session {
   }
 
   #refusalOf({ id }: Request): string | undefined {
-    if (this.#open.has(id)) return `Request ${id} is still open. Give each request its own id.`;
-    if (this.#open.size < MAX_OPEN_REQUESTS_PER_CLIENT && openEverywhere < MAX_OPEN_REQUESTS)
+    if (this.#open.current.has(id)) return `Request ${id} is still open. Give each request its own id.`;
+    if (this.#open.current.size < MAX_OPEN_REQUESTS_PER_CLIENT && openEverywhere < MAX_OPEN_REQUESTS)
       return undefined;
     return `Too many requests are open (${MAX_OPEN_REQUESTS_PER_CLIENT} per client, ${MAX_OPEN_REQUESTS} in all). Wait for some answers.`;
   }

@@ -1,3 +1,4 @@
+import { BusyMap } from '../../common/busy-map.ts';
 import { Cancellation, type CancelSignal } from '../../common/cancellation.ts';
 import { clearDeadline, type Deadline, setDeadline } from '../../common/deadlines.ts';
 import { errorOf, errorResponse, isRequest, type Message, type Request } from '../../common/json-rpc.ts';
@@ -47,7 +48,7 @@ export class Peer {
   cancelsByStream = false;
   readonly wire: Wire;
   readonly #listener: PeerListener;
-  readonly #pending = new Map<number, Pending>();
+  readonly #pending = new BusyMap<number, Pending>();
   readonly #abandoned = new Map<number, Exchange>();
   /** The server's open questions, each with the client that was asked. */
   readonly #questions = new Map<unknown, { client?: Client; withdrawn: Cancellation }>();
@@ -75,14 +76,16 @@ export class Peer {
   exchanges(): Exchange[] {
     return [
       ...this.#abandoned.values(),
-      ...[...this.#pending.values()].flatMap(({ exchange }) => exchange ?? []),
+      ...[...this.#pending.current.values()].flatMap(({ exchange }) => exchange ?? []),
     ];
   }
 
   /** A call that its client cancelled may still keep the server busy; one that timed out has had its time. */
   hasCallBefore(id: number): boolean {
     return (
-      this.#pending.entries().some(([callId, { exchange }]) => callId < id && exchange !== undefined) ||
+      this.#pending.current
+        .entries()
+        .some(([callId, { exchange }]) => callId < id && exchange !== undefined) ||
       this.#abandoned.entries().some(([callId, { signal }]) => callId < id && signal.aborted)
     );
   }
@@ -126,7 +129,7 @@ export class Peer {
   close(failure: UpstreamFailure): Promise<void> {
     if (!this.#closed) {
       this.#closed = failure;
-      for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(failure);
+      for (const id of [...this.#pending.current.keys()]) this.#take(id)?.reject(failure);
       for (const id of [...this.#questions.keys()]) this.#withdraw(id);
       this.#listener.closed(failure);
     }
@@ -134,7 +137,7 @@ export class Peer {
   }
 
   #take(id: unknown): Pending | undefined {
-    const pending = this.#pending.get(id as number);
+    const pending = this.#pending.current.get(id as number);
     if (!pending) return undefined;
     this.#pending.delete(id as number);
     clearDeadline(pending.deadline);
@@ -187,7 +190,7 @@ export class Peer {
       this.#withdraw(params?.requestId);
     } else if (method === 'notifications/progress') {
       const callId = Number(params?.progressToken);
-      const pending = this.#pending.get(callId);
+      const pending = this.#pending.current.get(callId);
       if (pending?.progressToken === undefined) return;
       this.#startClock(callId, pending);
       pending.exchange?.notify(method, { ...params, progressToken: pending.progressToken });
