@@ -1,19 +1,13 @@
-import { setFlagsFromString } from 'node:v8';
 import { writeLauncher } from '../common/launcher.ts';
 import { resolvePaths } from '../common/paths.ts';
 import { clearStartFailure, recordStartFailure } from '../common/start-failure.ts';
 import { createHome } from './core.ts';
+import { keepHeapSmall } from './heap.ts';
 import { lockHome } from './instance-lock.ts';
 import { createServices, type Services } from './services.ts';
 import type { Shell } from './system/feature.ts';
 
 export type Instance = Omit<Services, 'start'>;
-
-/** By default V8 lets a busy process pile up over 150 MB of garbage, which a tray app has no right to. */
-function keepHeapSmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--heap-growing-percent=50');
-}
 
 /** Becomes the one running instance of this home. Rejects with `conflict` if there is one already. */
 export async function startInstance(env: NodeJS.ProcessEnv, shell: Shell): Promise<Instance> {

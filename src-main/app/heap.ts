@@ -1,0 +1,18 @@
+import { PerformanceObserver } from 'node:perf_hooks';
+import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
+
+/** Both halves together. With less, a call costs noticeably more CPU. */
+const YOUNG_GENERATION_BYTES = 16 * 2 ** 20;
+
+/** By default V8 lets a busy process pile up over 150 MB of garbage, which a tray app has no right to. */
+export function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=50');
+  // The young generation's limit cannot be set once V8 runs, but its growth can be switched off at that size.
+  let mayGrow = true;
+  new PerformanceObserver(() => {
+    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+    const hasRoom = (young?.space_size ?? 0) < YOUNG_GENERATION_BYTES;
+    if (hasRoom !== mayGrow) setFlagsFromString(`--semi-space-growth-factor=${hasRoom ? 2 : 1}`);
+    mayGrow = hasRoom;
+  }).observe({ entryTypes: ['gc'] });
+}
