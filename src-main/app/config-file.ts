@@ -42,7 +42,8 @@ function refuseRepeats(text: string, file: string): void {
 }
 
 export function parseConfig(text: string, file: string): Config {
-  const parsed = configSchema.safeParse(parseJsonc(text, file) ?? {});
+  // Compiling the schema would take longer than the few checks that it gets.
+  const parsed = configSchema.safeParse(parseJsonc(text, file) ?? {}, { jitless: true });
   refuseRepeats(text, file);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 3).map((issue) => {

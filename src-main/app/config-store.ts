@@ -8,7 +8,7 @@ import type { ConfigStore, Host, Lifecycle } from '../common/host.ts';
 import { editJson } from '../common/json-edit.ts';
 import { PRIVATE_FILE, replaceFile } from '../common/replace-file.ts';
 import { readTextIfExists } from '../common/text-file.ts';
-import { type Config, configSchema, type JsonChange } from '../contract/config.ts';
+import type { Config, JsonChange } from '../contract/config.ts';
 import { type Failure, GatehouseError, messageOf, toFailure } from '../contract/errors.ts';
 import { configJsonSchema, NEW_CONFIG, parseConfig, SCHEMA_FILE } from './config-file.ts';
 
@@ -17,7 +17,7 @@ const SETTLE_MS = 80;
 const SCHEMA_RENEWAL_MS = 5000;
 
 export class FileConfigStore implements ConfigStore, Lifecycle {
-  current: Config = configSchema.parse({});
+  current: Config = parseConfig('{}', 'An empty config');
   problem: Failure | null = null;
   readonly #host: Pick<Host, 'paths' | 'events' | 'log'>;
   readonly #lastGoodFile: string;

@@ -93,7 +93,8 @@ export function attachFaces(instance: Instance, window: MainWindow, missed: Gate
   showTray(host, performFrom('tray'));
   announceEvents(host, notify, performFrom('notification'), missed);
   connectWindow(instance, () => window.contents);
-  setApplicationMenu(performFrom('window'));
+  // A hidden start has no use for it.
+  app.once('browser-window-created', () => setApplicationMenu(performFrom('window')));
   window.allow(host.log);
   powerMonitor.on('suspend', () => void host.call('app.power', { state: 'suspend' }));
   powerMonitor.on('resume', () => void host.call('app.power', { state: 'resume' }));

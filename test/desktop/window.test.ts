@@ -66,6 +66,14 @@ describe.skipIf(lacksDesktop())('the window and the system', () => {
     await expect.poll(() => existsSync(saved) && home.read(saved)).toBe('a,b');
   });
 
+  it('has the application menu, whose shortcut opens Settings', async () => {
+    await desktop.app.evaluate(({ BrowserWindow }) => {
+      const [{ webContents }] = BrowserWindow.getAllWindows();
+      webContents.sendInputEvent({ type: 'keyDown', keyCode: ',', modifiers: ['control'] });
+    });
+    await expect.poll(() => desktop.page.url()).toContain('settings');
+  });
+
   it('stays on its own page', async () => {
     const file = home.write('other.html', '<p>other</p>');
     await desktop.page.evaluate((url) => void (location.href = url), `file://${file}`);

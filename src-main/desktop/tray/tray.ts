@@ -1,9 +1,9 @@
 import { Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { Host } from '../../common/host.ts';
 import type { Perform } from '../action.ts';
-import { trayIconPath } from '../icons.ts';
+import { type TrayIcon, trayIconPath } from '../icons.ts';
 import { type TrayItem, trayModel } from './tray-model.ts';
-import { STARTING_STATE, type TrayState, watchTrayState } from './tray-state.ts';
+import { type TrayState, watchTrayState } from './tray-state.ts';
 
 function toTemplate(sections: TrayItem[][], perform: Perform): MenuItemConstructorOptions[] {
   const toItem = ({ label, action, checked, items }: TrayItem): MenuItemConstructorOptions => ({
@@ -24,7 +24,7 @@ function toTemplate(sections: TrayItem[][], perform: Perform): MenuItemConstruct
 
 /** Puts up the icon and keeps it true to the state. */
 export function showTray(host: Pick<Host, 'call' | 'events' | 'log'>, perform: Perform): void {
-  let icon = trayModel(STARTING_STATE).icon;
+  let icon: TrayIcon = 'starting';
   const tray = new Tray(trayIconPath(icon));
   let shown = '';
 
