@@ -7,6 +7,8 @@ const YOUNG_GENERATION_BYTES = 16 * 2 ** 20;
 /** By default V8 lets a busy process pile up over 150 MB of garbage, which a tray app has no right to. */
 export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=50');
+  // Having seen many servers' first requests last long, V8 would allocate every later call as old, and so keep it.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   // The young generation's limit cannot be set once V8 runs, but its growth can be switched off at that size.
   let mayGrow = true;
   new PerformanceObserver(() => {
