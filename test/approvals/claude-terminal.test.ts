@@ -39,7 +39,11 @@ function openTerminal(home: Home, api: MockAnthropic) {
   return {
     screen,
     shows: (text: string | RegExp) => expect.poll(screen, { timeout: 40_000 }).toMatch(text),
-    press: (key: string) => tmux('send-keys', key),
+    /** Claude Code drops a key that comes just as its dialog opens, so it may take a second press. */
+    async press(key: string, tookEffect: () => unknown) {
+      tmux('send-keys', key);
+      await until(tookEffect, key, 10_000).catch(() => tmux('send-keys', key));
+    },
   };
 }
 
@@ -81,14 +85,14 @@ test.skipIf(lacksPackages({ tmux: 'command -v tmux' }))(
 
     const localYes = await asked('touch local-yes');
     await terminal.shows(/touch local-yes[^]*Do you want to proceed/);
-    terminal.press('Enter');
+    await terminal.press('Enter', () => existsSync(`${home.project}/local-yes`));
     await expect
       .poll(() => app.api('approval.log', { id: localYes.id }))
       .toMatchObject([{ outcome: 'allowed', where: 'terminal' }]);
 
     await asked('touch local-no');
     await terminal.shows(/touch local-no[^]*Do you want to proceed/);
-    terminal.press('Escape');
+    await terminal.press('Escape', async () => (await app.api('approval.list')).length === 0);
     await waiting(app, 0);
     expect(await lastDecision(app)).toMatchObject({ text: 'touch local-no', outcome: 'withdrawn' });
 
